@@ -1,0 +1,1 @@
+"""Stand-ins for the model provider and for Agent Zero."""

@@ -1,0 +1,1 @@
+"""Agent Zero's HTTP API over a model of its memory, or over the reference."""

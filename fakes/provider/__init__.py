@@ -1,0 +1,1 @@
+"""A fake model provider: embeddings and chat, with faults."""

@@ -1,0 +1,1 @@
+"""The a0-conformance command."""

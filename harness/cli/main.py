@@ -1,0 +1,29 @@
+"""The entry point. Command modules import heavy libraries inside `run`, so that `--help` answers at once."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from harness.errors import CannotTell
+
+COMMANDS = ("run", "replay", "explore", "pin", "diff", "matrix", "bisect", "inspect", "rebuild")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="a0-conformance")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name in COMMANDS:
+        try:
+            module = import_module(f"harness.cli.{name}")
+        except ModuleNotFoundError:
+            continue
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    options = parser.parse_args(arguments)
+    try:
+        return int(options.run(options))
+    except CannotTell as error:
+        print(f"a0-conformance: {error}", file=sys.stderr)
+        return 2

@@ -1,0 +1,1 @@
+"""Judging: the requirements, pins and verdicts."""

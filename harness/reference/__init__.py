@@ -1,0 +1,1 @@
+"""The reference rebuild: a store that meets the whole contract."""

@@ -1,0 +1,1 @@
+"""Reports, all drawn from a result."""

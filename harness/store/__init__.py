@@ -1,0 +1,1 @@
+"""Agent Zero's store format."""

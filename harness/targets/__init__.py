@@ -1,0 +1,1 @@
+"""How a target is hosted and how a release is spoken to."""
