@@ -1,0 +1,151 @@
+"""Asks a provider for vectors, in bounded batches, and believes no reply until it has checked it."""
+
+import re
+from binascii import a2b_base64
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import httpx
+import numpy as np
+import orjson
+from numpy.typing import ArrayLike, NDArray
+
+MAX_BATCH_TEXTS = 512
+MAX_BATCH_BYTES = 300_000
+"""OpenAI takes 300,000 tokens a request, and no token is shorter than a byte."""
+
+_TOO_LONG = re.compile(
+    r"too (long|large|many tokens)|context (length|window|size)|max\w*.{0,40}(token|length)", re.I
+)
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    api: Literal["openai", "ollama"]
+    url: str
+    """What Agent Zero calls `api_base`."""
+    model: str
+    key: str | None = field(default=None, repr=False)
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """Further fields of the request's body, such as `dimensions`."""
+
+
+class EmbeddingFailed(Exception):
+    """The message is for users. `response` is the provider's answer, if that was an HTTP error."""
+
+    def __init__(self, message: str, response: httpx.Response | None = None) -> None:
+        super().__init__(message)
+        self.response = response
+
+
+class InputRefused(EmbeddingFailed):
+    """The provider will not take these texts, though it may take fewer or shorter ones."""
+
+    @property
+    def too_long(self) -> bool:
+        return self.response is not None and (
+            self.response.status_code == 413 or bool(_TOO_LONG.search(str(self)))
+        )
+
+
+class Embedder:
+    def __init__(self, endpoint: Endpoint, client: httpx.Client) -> None:
+        self._endpoint = endpoint
+        self._client = client
+
+    def __call__(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """One vector of unit length for each text, in order."""
+        parts = [part for batch in batches(texts) for part in self._split_until_taken(texts[batch])]
+        if len(widths := {part.shape[1] for part in parts}) > 1:
+            raise EmbeddingFailed(f"The provider answered with vectors of widths {sorted(widths)}")
+        return np.concatenate(parts) if parts else np.empty((0, 0), np.float32)
+
+    def _split_until_taken(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:
+        try:
+            return [self.request(texts)]
+        except InputRefused as refusal:
+            if half := len(texts) // 2:
+                return self._split_until_taken(texts[:half]) + self._split_until_taken(texts[half:])
+            if refusal.too_long and (half := len(texts[0]) // 2):
+                return self._split_until_taken([texts[0][:half]])
+            raise
+
+    def request(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """Embed the texts in exactly one request."""
+        response = self._post(texts)
+        try:
+            reply = orjson.loads(response.content)
+            rows = reply["embeddings"] if self._endpoint.api == "ollama" else _in_order(reply["data"])
+            return unit_vectors(rows, len(texts))
+        except (ValueError, KeyError, TypeError) as error:
+            raise EmbeddingFailed("The provider's reply is not a list of vectors of one width") from error
+
+    def _post(self, texts: Sequence[str]) -> httpx.Response:
+        endpoint = self._endpoint
+        # OpenAI refuses an empty text, and UTF-8 has no room for half of a surrogate pair.
+        inputs = [text.encode(errors="replace").decode() or " " for text in texts]
+        path, body = (
+            ("/api/embed", {}) if endpoint.api == "ollama" else ("/embeddings", {"encoding_format": "base64"})
+        )
+        headers = {"Content-Type": "application/json"}
+        if endpoint.key:
+            headers["Authorization"] = f"Bearer {endpoint.key}"
+        try:
+            response = self._client.post(
+                endpoint.url.rstrip("/").removesuffix(path) + path,
+                content=orjson.dumps({**body, **endpoint.options, "model": endpoint.model, "input": inputs}),
+                headers=headers,
+            )
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            reason = self._without_key(f"{type(error).__name__}: {error}")
+            raise EmbeddingFailed(f"The provider did not answer ({reason})") from error
+        if response.is_success:
+            return response
+        # A refusal of the key may quote a part of it, which no replacement would find.
+        reason = (
+            "check the API key" if response.status_code in (401, 403) else self._without_key(response.text)
+        )
+        failure = InputRefused if response.status_code in (400, 413, 422) else EmbeddingFailed
+        raise failure(
+            f"The provider answered {response.status_code}: {' '.join(reason.split())[:400]}", response
+        )
+
+    def _without_key(self, message: str) -> str:
+        return message.replace(self._endpoint.key, "***") if self._endpoint.key else message
+
+
+def batches(texts: Sequence[str]) -> Iterator[slice]:
+    """Runs of texts that are within the limits of one request. A text past them goes alone."""
+    start = size = 0
+    for position, text in enumerate(texts):
+        length = len(text.encode(errors="replace"))
+        if position > start and (position - start == MAX_BATCH_TEXTS or size + length > MAX_BATCH_BYTES):
+            yield slice(start, position)
+            start, size = position, 0
+        size += length
+    if texts:
+        yield slice(start, len(texts))
+
+
+def unit_vectors(rows: ArrayLike, count: int) -> NDArray[np.float32]:
+    """Agent Zero's scores are inner products, which mean nothing unless every vector has length 1."""
+    with np.errstate(over="ignore"):
+        vectors = np.asarray(rows, np.float32)
+    if vectors.ndim != 2 or len(vectors) != count:
+        raise EmbeddingFailed(f"The provider did not answer {count} texts with {count} vectors")
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
+    if not (np.isfinite(lengths) & (lengths > 0)).all():
+        raise EmbeddingFailed("The provider answered with a vector that is zero or not finite")
+    return np.asarray(vectors / lengths)
+
+
+def _in_order(items: list[dict[str, Any]]) -> list[Any]:
+    by_index = {
+        item.get("index", position): item["embedding"] for position, item in enumerate(map(dict, items))
+    }
+    if by_index.keys() != set(range(len(items))):
+        raise EmbeddingFailed("The provider's reply repeats or skips an index")
+    rows = [by_index[index] for index in range(len(items))]
+    # A server that does not know base64 answers with numbers.
+    return [np.frombuffer(a2b_base64(row), "<f4") if isinstance(row, str) else row for row in rows]
