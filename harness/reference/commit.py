@@ -1,7 +1,7 @@
 """Replaces a store's four files so that a kill at any point leaves the old store or the new one.
 
-The new files are written beside the old ones, the documents first. Renaming the documents is the commit: while
-their staged copy exists the others are discarded, and once it is gone the others are moved into place.
+The new files are written beside the old ones, the documents first. Renaming the documents is the commit:
+while their staged copy exists the others are discarded, and once it is gone they are moved into place.
 """
 
 import os
@@ -16,7 +16,7 @@ _DERIVED = (INDEX, MODEL, HASH)
 def commit(folder: Path, files: Mapping[str, bytes]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name in (DOCUMENTS, *_DERIVED):
-        _write(_staged(folder, name), files[name])
+        write_durably(_staged(folder, name), files[name])
     os.replace(_staged(folder, DOCUMENTS), folder / DOCUMENTS)
     recover(folder)
 
@@ -38,7 +38,7 @@ def recover(folder: Path) -> None:
 def replace_file(path: Path, data: bytes) -> None:
     """Replace one file. Its draft has a name that `recover` does not take for part of a commit."""
     draft = path.with_name(f"{path.name}.draft")
-    _write(draft, data)
+    write_durably(draft, data)
     os.replace(draft, path)
 
 
@@ -46,7 +46,7 @@ def _staged(folder: Path, name: str) -> Path:
     return folder / f"{name}.next"
 
 
-def _write(path: Path, data: bytes) -> None:
+def write_durably(path: Path, data: bytes) -> None:
     with open(path, "wb") as file:
         file.write(data)
         file.flush()

@@ -2,7 +2,7 @@
 
 import re
 from binascii import a2b_base64
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -10,6 +10,9 @@ import httpx
 import numpy as np
 import orjson
 from numpy.typing import ArrayLike, NDArray
+
+Embed = Callable[[Sequence[str]], NDArray[np.float32]]
+"""Gives one vector of unit length for each text, or raises EmbeddingFailed."""
 
 MAX_BATCH_TEXTS = 512
 MAX_BATCH_BYTES = 300_000
@@ -67,9 +70,16 @@ class Embedder:
         except InputRefused as refusal:
             if half := len(texts) // 2:
                 return self._split_until_taken(texts[:half]) + self._split_until_taken(texts[half:])
-            if refusal.too_long and (half := len(texts[0]) // 2):
-                return self._split_until_taken([texts[0][:half]])
-            raise
+            return [self.embed_refused(texts[0], refusal)]
+
+    def embed_refused(self, text: str, refusal: InputRefused) -> NDArray[np.float32]:
+        """A text that is too long is found by its beginning, which is better than not at all."""
+        while refusal.too_long and (text := text[: len(text) // 2]):
+            try:
+                return self.request([text])
+            except InputRefused as again:
+                refusal = again
+        raise refusal
 
     def request(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """Embed the texts in exactly one request."""
@@ -106,7 +116,9 @@ class Embedder:
         reason = (
             "check the API key" if response.status_code in (401, 403) else self._without_key(response.text)
         )
-        failure = InputRefused if response.status_code in (400, 413, 422) else EmbeddingFailed
+        # A batch that exceeds a whole minute's allowance gets 429, and waiting would not help it.
+        refused = response.status_code in (400, 413, 422) or "too large" in reason
+        failure = InputRefused if refused else EmbeddingFailed
         raise failure(
             f"The provider answered {response.status_code}: {' '.join(reason.split())[:400]}", response
         )

@@ -1,15 +1,11 @@
 """Derives an index from documents."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import faiss
-import numpy as np
-from numpy.typing import NDArray
 
+from harness.reference.embedder import Embed as Embed
 from harness.store.documents import Memory
-
-Embed = Callable[[Sequence[str]], NDArray[np.float32]]
-"""Gives one vector of unit length for each text, or raises EmbeddingFailed."""
 
 
 def build_index(memories: Sequence[Memory], embed: Embed) -> faiss.IndexFlatIP:

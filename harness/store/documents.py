@@ -71,6 +71,7 @@ def _memory(id: object, document: Any, unfolder: Unfolder) -> Memory:
     text, metadata = getattr(document, "text", None), getattr(document, "metadata", None)
     if type(id) is not str or type(text) is not str or type(metadata) is not dict:
         raise DamagedFile("index.pkl has an entry that is not a document with an id, a text and metadata")
+    unfolder.count(len(text) // pickles.MAX_GROWTH)
     if SIMPLE.issuperset(map(type, metadata.values())) and SIMPLE.issuperset(map(type, metadata)):
         unfolder.count(len(metadata))
         return Memory(id, text, metadata)

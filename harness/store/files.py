@@ -23,7 +23,7 @@ HashState = Literal["valid", "missing", "unreadable", "wrong"]
 
 
 def hash_state(index: bytes | None, hash_file: bytes | None) -> HashState:
-    """Agent Zero v2.6 loads the index in every state but `wrong`. It forgives white space and nothing else."""
+    """Agent Zero v2.6 loads the index in every state but `wrong`. It forgives only white space."""
     if hash_file is None:
         return "missing"
     try:

@@ -8,9 +8,13 @@ from typing import Any
 
 from harness.store.errors import DamagedFile, RefusedFile
 
+_Handler = Callable[[Any], None]
+
+MAX_GROWTH = 16
+"""A pickle can use one long text many times. This bounds the result, as a multiple of the file's size."""
 MAX_DEPTH = 64
 MAX_TUPLE_ITEMS = 10_000
-"""Counted through nested tuples, since hashing one visits them all and the interpreter does not guard that."""
+"""Counted through nested tuples, since hashing one visits them all with no guard on the stack."""
 
 # One run of the opcodes that are harmless in any order. It stops at long text, and at tuples and explicit
 # memo slots: the C unpickler allocates a table as large as the highest slot.
@@ -29,14 +33,14 @@ def load(data: bytes, allowed: Mapping[str, Callable[..., Any]]) -> Any:
     def find_class(_: object, module: str, name: str) -> Any:
         if (wanted := f"{module}.{name}") not in allowed:
             raise RefusedFile(
-                f"index.pkl names {wanted[:200]!r}, which is neither a document nor plain data; nothing was run"
+                f"index.pkl names {wanted[:200]!r}, which is not a document or plain data; nothing was run"
             )
         return allowed[wanted]
 
     # The guarded unpickler is several times slower, and most stores have no need of it.
     base = pickle.Unpickler if _is_harmless(data) else _GuardedUnpickler
     try:
-        return type("Unpickler", (base,), {"find_class": find_class})(io.BytesIO(data)).load()
+        return type("Unpickler", (base,), {"find_class": find_class})(_Whole(data)).load()
     except RefusedFile:
         raise
     except Exception as error:  # Garbage makes an unpickler raise nearly anything.
@@ -53,7 +57,14 @@ def _is_harmless(data: bytes) -> bool:
     return data.startswith(_ENDINGS, position)
 
 
-def _guarding(build: Callable[[Any], None]) -> Callable[[Any], None]:
+class _Whole(io.BytesIO):
+    """Shows the C unpickler all bytes at once. Fed frame by frame, it may skip some that the scan has read."""
+
+    def peek(self, _: int = 0, /) -> bytes:
+        return self.getvalue()[self.tell() :]
+
+
+def _measuring_tuple(build: _Handler) -> _Handler:
     def guarded(unpickler: Any) -> None:
         build(unpickler)
         level, items = [unpickler.stack[-1]], 0
@@ -71,12 +82,36 @@ def _guarding(build: Callable[[Any], None]) -> Callable[[Any], None]:
     return guarded
 
 
-def _refuse(_: Any) -> None:
-    raise RefusedFile("index.pkl uses a pickle opcode that Agent Zero does not write")
+def _measuring_call(call: _Handler) -> _Handler:
+    def guarded(unpickler: Any) -> None:
+        unpickler.copyable -= sum(len(item) for item in unpickler.stack[-1] if type(item) in (str, bytes))
+        if unpickler.copyable < 0:
+            raise RefusedFile(f"index.pkl unfolds to more than {MAX_GROWTH} times its size")
+        call(unpickler)
+
+    return guarded
+
+
+def _refusing(_: _Handler) -> _Handler:
+    def refuse(_: Any) -> None:
+        raise pickle.UnpicklingError("an opcode that no Python writes for a store")
+
+    return refuse
+
+
+_GUARDS = {
+    **dict.fromkeys(pickle.TUPLE + pickle.TUPLE1 + pickle.TUPLE2 + pickle.TUPLE3, _measuring_tuple),
+    **dict.fromkeys(pickle.REDUCE + pickle.NEWOBJ, _measuring_call),
+    # These would call past that measure, or fill as many bytes as they claim before reading any.
+    **dict.fromkeys(pickle.INST + pickle.OBJ + pickle.NEWOBJ_EX + pickle.BYTEARRAY8, _refusing),
+}
 
 
 class _GuardedUnpickler(pickle._Unpickler):
-    dispatch = dict(pickle._Unpickler.dispatch)
-    for _opcode in pickle.TUPLE + pickle.TUPLE1 + pickle.TUPLE2 + pickle.TUPLE3:
-        dispatch[_opcode] = _guarding(dispatch[_opcode])
-    dispatch[pickle.BYTEARRAY8[0]] = _refuse  # It fills as many bytes as it claims before it reads any.
+    dispatch = pickle._Unpickler.dispatch | {
+        opcode: guard(pickle._Unpickler.dispatch[opcode]) for opcode, guard in _GUARDS.items()
+    }
+
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file)
+        self.copyable = MAX_GROWTH * len(file.getvalue())

@@ -91,14 +91,12 @@ class Unfolder:
     """
 
     def __init__(self, limit: int) -> None:
-        self._limit = self._left = limit
+        self._left = limit
 
     def count(self, values: int) -> None:
         self._left -= values
         if self._left < 0:
-            raise RefusedFile(
-                f"index.pkl unfolds to more than {self._limit:,} values, the limit for its size"
-            )
+            raise RefusedFile("index.pkl unfolds to far more than its size, by repeating what it holds")
 
     def unfold(self, value: Any, depth: int = 0) -> Any:
         kind = type(value)

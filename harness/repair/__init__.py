@@ -1,0 +1,1 @@
+"""Diagnoses and rebuilds a user's own stores."""
