@@ -1,0 +1,134 @@
+"""The two ways to get a server process: a new interpreter, or a fork of the zygote."""
+
+import contextlib
+import os
+import socket
+import subprocess
+import sys
+import threading
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Protocol
+
+from .environment import server_environment
+from .layout import Layout
+from .wire import Header, Refusal, Wire
+
+Spawned = tuple[int, socket.socket]
+"""A server's process id and control socket. It runs none of the checkout's code until it is told to."""
+
+
+class Spawner(Protocol):
+    def spawn(self, seconds: float) -> Spawned: ...
+
+    def halt(self, pid: int) -> int | None:
+        """Kill a server. Returns its exit status if it had ended by itself."""
+
+    def learn(self, libraries: list[str]) -> None:
+        """Hear of modules that a server had to import."""
+
+    def close(self) -> None: ...
+
+
+def _run_role(role: str, layout: Layout, provider_port: int, *ends: socket.socket) -> subprocess.Popen[bytes]:
+    descriptors = [end.fileno() for end in ends]
+    boot = os.path.join(os.path.dirname(__file__), "boot.py")
+    with open(layout.console, "ab") as console:
+        process = subprocess.Popen(
+            [sys.executable, "-B", boot, role, layout.scratch, str(provider_port), *map(str, descriptors)],
+            stdin=subprocess.DEVNULL,
+            stdout=console,
+            stderr=console,
+            cwd=layout.root,
+            env=server_environment(layout),
+            pass_fds=descriptors,
+        )
+    for end in ends:
+        end.close()
+    return process
+
+
+class ColdSpawner:
+    def __init__(self, layout: Layout, provider_port: int) -> None:
+        self._layout = layout
+        self._provider_port = provider_port
+        self._processes: dict[int, subprocess.Popen[bytes]] = {}
+
+    def spawn(self, seconds: float) -> Spawned:
+        ours, theirs = socket.socketpair()
+        process = _run_role("server", self._layout, self._provider_port, theirs)
+        self._processes[process.pid] = process
+        return process.pid, ours
+
+    def halt(self, pid: int) -> int | None:
+        process = self._processes.pop(pid)
+        process.kill()
+        return process.wait()
+
+    def learn(self, libraries: list[str]) -> None:
+        pass
+
+    def close(self) -> None:
+        for pid in list(self._processes):
+            self.halt(pid)
+
+
+class ForkSpawner:
+    """Keeps the next server forked and waiting, so that a start does not wait for the fork."""
+
+    def __init__(self, layout: Layout, provider_port: int) -> None:
+        self._requests, their_requests = socket.socketpair()
+        self._handover, their_handover = socket.socketpair()
+        self._zygote = _run_role("zygote", layout, provider_port, their_requests, their_handover)
+        self._wire = Wire(self._requests.makefile("rb"), self._requests.makefile("wb"))
+        self._asking = threading.Lock()
+        self._unlearned: list[str] = []
+        self._children: set[int] = set()
+        self._background = ThreadPoolExecutor(1)
+        self._spare: Future[Spawned] = self._background.submit(self._fork)
+
+    def spawn(self, seconds: float) -> Spawned:
+        try:
+            spawned = self._spare.result(seconds)
+        except TimeoutError:
+            raise Refusal(f"the server's libraries were not imported within {seconds:g} s") from None
+        self._spare = self._background.submit(self._fork)
+        return spawned
+
+    def halt(self, pid: int) -> int | None:
+        status: int | None = self._ask({"op": "halt", "pid": pid})["status"]
+        self._children.discard(pid)
+        return status
+
+    def learn(self, libraries: list[str]) -> None:
+        self._unlearned.extend(libraries)
+
+    def close(self) -> None:
+        for pid in list(self._children):
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, 9)
+        self._zygote.kill()
+        self._zygote.wait()
+
+    def _fork(self) -> Spawned:
+        libraries, self._unlearned = self._unlearned, []
+        ours, theirs = socket.socketpair()
+        with theirs, contextlib.suppress(ConnectionError):  # Asking will tell why.
+            socket.send_fds(self._handover, [b"."], [theirs.fileno()])
+        pid: int = self._ask({"op": "fork", "preload": libraries})["pid"]
+        self._children.add(pid)
+        return pid, ours
+
+    def _ask(self, request: Header) -> Header:
+        with self._asking:
+            try:
+                self._wire.send(request)
+                return self._wire.receive()[0]
+            except (EOFError, ConnectionError):
+                status = self._zygote.wait()
+                raise Refusal(f"the process that forks servers {describe_exit(status)}") from None
+
+
+def describe_exit(status: int | None) -> str:
+    if status is None:
+        return "stopped answering"
+    return f"exited with status {status}" if status >= 0 else f"was killed by signal {-status}"

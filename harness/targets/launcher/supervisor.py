@@ -1,0 +1,65 @@
+"""The launcher's first process: serves the harness on its standard streams and cleans up when they close.
+
+A message with an `id` is a request, answered under that id from a thread of its own. One without is a
+notice, which gets no answer and is handled in order, on the reading thread.
+"""
+
+import contextlib
+import os
+import signal
+import sys
+import traceback
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from .operations import Operations
+from .wire import Header, Refusal, Wire
+
+
+def main() -> None:
+    # Nothing that is printed may get among the messages.
+    wire = Wire(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
+    os.dup2(2, 1)
+    endings = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+    for number in endings:
+        signal.signal(number, lambda *_: sys.exit())
+    operations = Operations()
+    try:
+        _serve(wire, operations, _handlers_of(operations))
+    except Exception:
+        traceback.print_exc()
+    finally:
+        for number in endings:
+            signal.signal(number, signal.SIG_IGN)
+        operations.close()
+        os._exit(0)
+
+
+def _handlers_of(*services: object) -> dict[str, Callable[..., Any]]:
+    return {
+        name.removeprefix("on_"): getattr(service, name)
+        for service in services
+        for name in dir(service)
+        if name.startswith("on_")
+    }
+
+
+def _serve(wire: Wire, operations: Operations, handlers: dict[str, Callable[..., Any]]) -> None:
+    def answer(number: int, request: Header, parts: list[bytes]) -> None:
+        try:
+            reply, parts = handlers[request.pop("op")](*parts, **request)
+        except Exception as error:
+            cause = str(error) if isinstance(error, Refusal | OSError) else traceback.format_exc()
+            reply, parts = {"error": cause, "console": operations.console.tail()}, []
+        with contextlib.suppress(ConnectionError):
+            wire.send({**reply, "id": number}, parts)
+
+    threads = ThreadPoolExecutor(32)
+    with contextlib.suppress(EOFError):
+        while True:
+            request, parts = wire.receive()
+            if "id" in request:
+                threads.submit(answer, request.pop("id"), request, parts)
+            else:
+                handlers[request.pop("op")](*parts, **request)
