@@ -52,6 +52,9 @@ class InputRefused(EmbeddingFailed):
         )
 
 
+WhenRefused = Callable[[str, Embed, InputRefused], NDArray[np.float32]]
+
+
 class Embedder:
     def __init__(self, endpoint: Endpoint, client: httpx.Client) -> None:
         self._endpoint = endpoint
@@ -59,27 +62,7 @@ class Embedder:
 
     def __call__(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One vector of unit length for each text, in order."""
-        parts = [part for batch in batches(texts) for part in self._split_until_taken(texts[batch])]
-        if len(widths := {part.shape[1] for part in parts}) > 1:
-            raise EmbeddingFailed(f"The provider answered with vectors of widths {sorted(widths)}")
-        return np.concatenate(parts) if parts else np.empty((0, 0), np.float32)
-
-    def _split_until_taken(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:
-        try:
-            return [self.request(texts)]
-        except InputRefused as refusal:
-            if half := len(texts) // 2:
-                return self._split_until_taken(texts[:half]) + self._split_until_taken(texts[half:])
-            return [self.embed_refused(texts[0], refusal)]
-
-    def embed_refused(self, text: str, refusal: InputRefused) -> NDArray[np.float32]:
-        """A text that is too long is found by its beginning, which is better than not at all."""
-        while refusal.too_long and (text := text[: len(text) // 2]):
-            try:
-                return self.request([text])
-            except InputRefused as again:
-                refusal = again
-        raise refusal
+        return embed_all(texts, self.request, embed_prefix)
 
     def request(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """Embed the texts in exactly one request."""
@@ -125,6 +108,33 @@ class Embedder:
 
     def _without_key(self, message: str) -> str:
         return message.replace(self._endpoint.key, "***") if self._endpoint.key else message
+
+
+def embed_all(texts: Sequence[str], request: Embed, when_refused: WhenRefused) -> NDArray[np.float32]:
+    """Make as many requests as it takes: a batch that is refused is halved, down to a single text."""
+
+    def parts_of(batch: Sequence[str]) -> list[NDArray[np.float32]]:
+        try:
+            return [request(batch)]
+        except InputRefused as refusal:
+            if half := len(batch) // 2:
+                return parts_of(batch[:half]) + parts_of(batch[half:])
+            return [when_refused(batch[0], request, refusal)]
+
+    parts = [part for batch in batches(texts) for part in parts_of(texts[batch])]
+    if len(widths := {part.shape[1] for part in parts}) > 1:
+        raise EmbeddingFailed(f"The provider answered with vectors of widths {sorted(widths)}")
+    return np.concatenate(parts) if parts else np.empty((0, 0), np.float32)
+
+
+def embed_prefix(text: str, request: Embed, refusal: InputRefused) -> NDArray[np.float32]:
+    """A text that is too long is found by its beginning, which is better than not at all."""
+    while refusal.too_long and (text := text[: len(text) // 2]):
+        try:
+            return request([text])
+        except InputRefused as again:
+            refusal = again
+    raise refusal
 
 
 def batches(texts: Sequence[str]) -> Iterator[slice]:

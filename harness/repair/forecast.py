@@ -26,7 +26,7 @@ from harness.store.index import read_vectors
 T = TypeVar("T")
 
 Action = Literal["create", "load", "re-embed", "misrecall", "erase", "fail"]
-"""`misrecall` is to load the store and then raise, miss or mix up memories on recall. `fail` is not to open it."""
+"""`misrecall`: it loads the store, then raises, misses or mixes up memories. `fail`: it cannot open it."""
 
 
 @dataclass(frozen=True)

@@ -52,6 +52,10 @@ class Model:
             return int(dimensions)
         return None
 
+    def as_sent(self) -> "Model":
+        """Without the kwargs that only LiteLLM reads, which may include a key."""
+        return Model(self.provider, self.name, {"dimensions": self.width} if self.width else {})
+
     def __str__(self) -> str:
         return f"{self.name} ({self.provider})"
 

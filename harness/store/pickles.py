@@ -58,7 +58,7 @@ def _is_harmless(data: bytes) -> bool:
 
 
 class _Whole(io.BytesIO):
-    """Shows the C unpickler all bytes at once. Fed frame by frame, it may skip some that the scan has read."""
+    """Shows the C unpickler all bytes at once. Fed by frames, it may skip some that the scan has read."""
 
     def peek(self, _: int = 0, /) -> bytes:
         return self.getvalue()[self.tell() :]
