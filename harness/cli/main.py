@@ -11,19 +11,31 @@ COMMANDS = ("run", "replay", "explore", "pin", "diff", "matrix", "bisect", "insp
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="a0-conformance")
+    parser = argparse.ArgumentParser(
+        prog="a0-conformance",
+        description="Shows what Agent Zero does to its memory when the embedding model changes.",
+        epilog="Exit status: 0 as expected, 1 a finding, 2 could not tell.",
+    )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name in COMMANDS:
         try:
             module = import_module(f"harness.cli.{name}")
         except ModuleNotFoundError:
             continue
-        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        command = commands.add_parser(
+            name, help=module.__doc__, description=module.__doc__, allow_abbrev=False
+        )
         module.add_arguments(command)
         command.set_defaults(run=module.run)
-    options = parser.parse_args(arguments)
+    options, others = parser.parse_known_args(arguments)
+    if others and "pytest_arguments" not in options:
+        parser.error(f"unrecognized arguments: {' '.join(others)}")
+    options.pytest_arguments = others
     try:
         return int(options.run(options))
     except CannotTell as error:
         print(f"a0-conformance: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("a0-conformance: interrupted", file=sys.stderr)
         return 2

@@ -1,0 +1,84 @@
+"""Reading, writing and choosing pins and result files."""
+
+import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from harness.contract.result import FORMAT, Result, Target
+from harness.errors import BadInput
+from harness.reading import explain, read_bounded
+
+MOST_MEBIBYTES = 64
+
+_OF_ONE_RUN = {
+    "oracle": True,
+    "seconds": True,
+    "errors": True,
+    "explorations": True,
+    "target": {"spec"},
+    "scenarios": {
+        "__all__": {
+            **dict.fromkeys(("verdict", "finding", "differences", "replay", "seconds"), True),
+            "steps": {"__all__": {"evidence"}},
+        }
+    },
+}
+
+
+def load(path: Path) -> Result:
+    """A pin or a result."""
+    try:
+        data = json.loads(read_bounded(path, MOST_MEBIBYTES))
+    except json.JSONDecodeError as error:
+        raise BadInput(f"{path}, line {error.lineno}: not JSON: {error.msg}") from None
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"{path}: not JSON, or nested too deeply: {error}") from None
+    if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FORMAT:
+        raise BadInput(f"{path}: format {data['format']} needs a newer a0-conformance")
+    try:
+        return Result.model_validate(data)
+    except ValidationError as error:
+        raise BadInput(f"{path}: {explain(error)}") from None
+
+
+def dump_result(result: Result) -> str:
+    return result.model_dump_json(indent=1, exclude_none=True) + "\n"
+
+
+def dump_pin(result: Result) -> str:
+    """One step to a line, so that a change of behaviour is a small diff."""
+    pin = result.model_dump(exclude=_OF_ONE_RUN, exclude_defaults=True)  # type: ignore[arg-type]
+    lines = []
+    for scenario in sorted(pin.pop("scenarios"), key=lambda each: each["id"]):
+        steps = ",".join(f"\n    {_line(step)}" for step in scenario.pop("steps", []))
+        lines.append(f'  {_line(scenario)[:-1]}, "steps": [{steps}]}}')
+    head = json.dumps(pin, indent=1, ensure_ascii=False).removesuffix("\n}")
+    return head + ',\n "scenarios": [\n' + ",\n".join(lines) + "\n ]\n}\n"
+
+
+def _line(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def release_order(release: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d+", release)))
+
+
+def shipped_files(folder: Path) -> list[Path]:
+    """Oldest first."""
+    return sorted(folder.glob("*.json"), key=lambda path: release_order(path.stem))
+
+
+def closest(target: Target, pins: Iterable[Result]) -> Result | None:
+    """The pin of the same generation that shares most source files; of equals the tag's own, else the last."""
+    best, best_likeness = None, (-1, False)
+    for pin in pins:
+        if pin.target and pin.target.generation == target.generation:
+            shared = len(pin.target.sources.items() & target.sources.items())
+            likeness = (shared, pin.target.release == target.release)
+            if likeness >= best_likeness:
+                best, best_likeness = pin, likeness
+    return best

@@ -1,0 +1,139 @@
+"""The result file, and the pin: the same document less what varies from run to run. See docs/formats.md."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from harness.store.files import HashState
+from harness.targets.session import Status
+
+FORMAT = 1
+
+Verdict = Literal[
+    "as-pinned", "regressed", "fixed", "changed", "conforms", "violates", "not-applicable", "error"
+]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class StoreState(Record):
+    documents: int | None = None
+    """None when index.pkl is missing or unreadable."""
+    width: int | None = None
+    hash: HashState = "valid"
+    model: str | None = None
+    lost: list[str] = []
+    altered: list[str] = []
+    unexpected: int = 0
+
+
+class Evidence(Record):
+    message: str = ""
+    console: list[str] = []
+
+
+class StepResult(Record):
+    step: str
+    closing: bool = False
+    reply: Status = "ok"
+    reloaded: bool = False
+    killed_at: str | None = None
+    asked: list[str] = []
+    embedded: int = 0
+    """How many stored texts were embedded, queries apart."""
+    stores: dict[str, StoreState] = {}
+    """Those whose state changed at this step."""
+    missed: list[str] = []
+    console: list[str] = []
+    """The telling phrases that the console showed."""
+    told: bool = False
+    """The user was told of lost documents."""
+    violations: dict[str, str] = {}
+    """Each broken requirement, with its symptom."""
+    evidence: Evidence | None = None
+
+
+class Cause(Record):
+    requirement: str
+    symptom: str
+    triggers: list[str]
+
+
+class Difference(Record):
+    step: int | None = None
+    what: str
+    expected: str
+    observed: str
+
+
+class ScenarioResult(Record):
+    id: str
+    title: str = ""
+    upstream: list[int] = []
+    digest: str = ""
+    outcome: str
+    reason: str = ""
+    """Why it was not applicable, or could not be run."""
+    violations: list[str] = []
+    cause: Cause | None = None
+    """Of the first violation."""
+    steps: list[StepResult] = []
+
+    verdict: Verdict | None = None
+    finding: bool = False
+    """It fails the run."""
+    differences: list[Difference] = []
+    replay: str = ""
+    seconds: float | None = None
+
+
+class Target(Record):
+    release: str
+    """The tag, else the commit; for a stand-in, its name."""
+    real: bool
+    generation: str
+    commit: str | None = None
+    libraries: dict[str, str] = {}
+    sources: dict[str, str] = {}
+    spec: str = ""
+    """As given to --target."""
+
+
+class Oracle(Record):
+    kind: Literal["own", "borrowed", "contract"]
+    pin: str = ""
+    """The pin's release, or its file if the user gave one."""
+    update: str = ""
+    """The command that records this target's pin."""
+
+
+class Exploration(Record):
+    """One property's generated scenarios."""
+
+    name: str
+    seed: int
+    scenarios: int = 0
+    known: int = 0
+    """How many ended in a known violation."""
+
+
+class Result(Record):
+    format: Literal[1]
+    target: Target | None = None
+    """None if it never started."""
+    oracle: Oracle | None = None
+    seconds: float | None = None
+    errors: list[str] = []
+    explorations: list[Exploration] = []
+    causes: list[Cause] = []
+    """Known causes that generated scenarios met and that no listed scenario shows."""
+    scenarios: list[ScenarioResult] = []
+
+    @property
+    def exit_status(self) -> int:
+        ran = any(each.steps for each in self.scenarios) or any(each.scenarios for each in self.explorations)
+        if self.errors or not ran or any(each.verdict == "error" for each in self.scenarios):
+            return 2
+        return int(any(each.finding for each in self.scenarios))

@@ -1,0 +1,1 @@
+"""How each step is performed, a family of steps to a module."""
