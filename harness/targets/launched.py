@@ -122,7 +122,7 @@ class LaunchedHost(ABC):
         link = self._link
         if link is None:
             raise TargetError("the target is not open")
-        # The launcher keeps the deadlines that it is given, twice over in a start, and says more when it does.
+        # The launcher's own deadline, which a start has twice, comes first: it can say more of the cause.
         seconds = 2 * arguments.get("seconds", 0) + max(self.work_seconds, 15)
         return link.ask({"op": operation, **arguments}, parts, seconds=seconds)
 

@@ -48,7 +48,8 @@ class SourceHost(LaunchedHost):
             )
         except OSError as error:
             raise TargetError(f"{self._python} cannot be run: {error.strerror}") from error
-        assert process.stdout and process.stdin
+        assert process.stdout is not None
+        assert process.stdin is not None
         return LauncherLink(process.stdout, process.stdin, self._last_words)
 
     def _last_words(self) -> str:

@@ -8,14 +8,18 @@ from .code_files import DATA_FOLDERS, code_files
 from .layout import Layout
 from .wire import Refusal
 
-# These install packages, download models, run git or poll other services. None of them touches a store.
+# These install packages, download models, run programs or talk to other services. None touches a store.
 SWITCHED_OFF_PLUGINS = (
+    "_a0_connector",
     "_browser",
+    "_code_execution",
     "_desktop",
     "_document_query",
     "_email_integration",
     "_kokoro_tts",
+    "_oauth",
     "_office",
+    "_orchestrator",
     "_telegram_integration",
     "_time_travel",
     "_whatsapp_integration",

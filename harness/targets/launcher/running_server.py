@@ -49,7 +49,7 @@ class RunningServer:
             if not self._stopped:
                 raise Refusal(f"the server {self._fate()}")
             return {"reloaded": False, "killed_at": killed_at}
-        self._spawner.learn(reply["imported"])
+        self._spawner.learn(reply["lessons"])
         if reply["unfinished"]:
             names = ", ".join(reply["unfinished"])
             raise Refusal(f"the server's deferred work did not finish within {seconds:g} s: {names}")

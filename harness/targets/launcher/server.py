@@ -6,13 +6,13 @@ import socket
 import sys
 import threading
 import traceback
-from typing import NoReturn
+from collections.abc import Callable
+from typing import Any, NoReturn
 
 from .deferred import DeferredWork
 from .guards import Guards
 from .layout import Layout
 from .network_guard import LOOPBACK
-from .preload import LibraryImports
 from .reloads import Reloads
 from .wire import Header, Wire
 
@@ -26,11 +26,12 @@ class Server:
         self._work = DeferredWork(layout.root)
         self._reloads = Reloads()
 
-    def run(self, control: socket.socket) -> NoReturn:
+    def run(self, control: socket.socket, when_idle: Callable[[], list[Any]] = list) -> NoReturn:
+        """`when_idle` is called after each settling, and returns lessons for the zygote."""
+        self._when_idle = when_idle
         wire = Wire(control.makefile("rb"), control.makefile("wb"))
         self._guards.forbid_other_processes()
         self._guards.last_words = lambda: wire.send({"killed_at": self._guards.kill_switch.struck})
-        self._imports = LibraryImports(self._layout.root)
         self._port = self._guards.network.reserve_port()
         status = 1
         try:
@@ -72,7 +73,7 @@ class Server:
     def _on_settle(self, seconds: float) -> Header:
         unfinished = self._work.wait(seconds)
         self._guards.kill_switch.disarm()
-        return {"unfinished": unfinished, "reloaded": self._reloads.take(), "imported": self._imports.take()}
+        return {"unfinished": unfinished, "reloaded": self._reloads.take(), "lessons": self._when_idle()}
 
     def _on_arm(self, number: int, during: bool) -> Header:
         self._guards.kill_switch.arm(number, during)

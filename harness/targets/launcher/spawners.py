@@ -2,12 +2,13 @@
 
 import contextlib
 import os
+import signal
 import socket
 import subprocess
 import sys
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Protocol
+from typing import Any, Protocol
 
 from .environment import server_environment
 from .layout import Layout
@@ -23,8 +24,8 @@ class Spawner(Protocol):
     def halt(self, pid: int) -> int | None:
         """Kill a server. Returns its exit status if it had ended by itself."""
 
-    def learn(self, libraries: list[str]) -> None:
-        """Hear of modules that a server had to import."""
+    def learn(self, lessons: list[Any]) -> None:
+        """Hear of work that later servers can be spared."""
 
     def close(self) -> None: ...
 
@@ -64,7 +65,7 @@ class ColdSpawner:
         process.kill()
         return process.wait()
 
-    def learn(self, libraries: list[str]) -> None:
+    def learn(self, lessons: list[Any]) -> None:
         pass
 
     def close(self) -> None:
@@ -81,7 +82,7 @@ class ForkSpawner:
         self._zygote = _run_role("zygote", layout, provider_port, their_requests, their_handover)
         self._wire = Wire(self._requests.makefile("rb"), self._requests.makefile("wb"))
         self._asking = threading.Lock()
-        self._unlearned: list[str] = []
+        self._unlearned: list[Any] = []
         self._children: set[int] = set()
         self._background = ThreadPoolExecutor(1)
         self._spare: Future[Spawned] = self._background.submit(self._fork)
@@ -99,22 +100,22 @@ class ForkSpawner:
         self._children.discard(pid)
         return status
 
-    def learn(self, libraries: list[str]) -> None:
-        self._unlearned.extend(libraries)
+    def learn(self, lessons: list[Any]) -> None:
+        self._unlearned.extend(lessons)
 
     def close(self) -> None:
         for pid in list(self._children):
             with contextlib.suppress(ProcessLookupError):
-                os.kill(pid, 9)
+                os.kill(pid, signal.SIGKILL)
         self._zygote.kill()
         self._zygote.wait()
 
     def _fork(self) -> Spawned:
-        libraries, self._unlearned = self._unlearned, []
+        lessons, self._unlearned = self._unlearned, []
         ours, theirs = socket.socketpair()
         with theirs, contextlib.suppress(ConnectionError):  # Asking will tell why.
             socket.send_fds(self._handover, [b"."], [theirs.fileno()])
-        pid: int = self._ask({"op": "fork", "preload": libraries})["pid"]
+        pid: int = self._ask({"op": "fork", "lessons": lessons})["pid"]
         self._children.add(pid)
         return pid, ours
 

@@ -7,7 +7,7 @@ notice, which gets no answer and is handled in order, on the reading thread.
 import contextlib
 import os
 import signal
-import sys
+import threading
 import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -21,19 +21,17 @@ def main() -> None:
     # Nothing that is printed may get among the messages.
     wire = Wire(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
     os.dup2(2, 1)
-    endings = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-    for number in endings:
-        signal.signal(number, lambda *_: sys.exit())
+    signals: list[int] = []
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda received, _: signals.append(received))
     operations = Operations()
-    try:
-        _serve(wire, operations, _handlers_of(operations))
-    except Exception:
-        traceback.print_exc()
-    finally:
-        for number in endings:
-            signal.signal(number, signal.SIG_IGN)
-        operations.close()
-        os._exit(0)
+    serving = threading.Thread(target=_serve, args=(wire, operations, _handlers_of(operations)), daemon=True)
+    serving.start()
+    # A signal that comes just before a blocking call does not interrupt it, so this one is kept short.
+    while serving.is_alive() and not signals:
+        serving.join(0.1)
+    operations.close()
+    os._exit(0)
 
 
 def _handlers_of(*services: object) -> dict[str, Callable[..., Any]]:

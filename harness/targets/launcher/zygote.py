@@ -4,16 +4,13 @@ It never runs the checkout's code, so it holds no settings, caches or threads fo
 """
 
 import contextlib
-import gc
 import os
 import signal
 import socket
-from pathlib import Path
 
-from . import tuning
 from .layout import Layout
-from .preload import libraries_of, preload
 from .server import Server
+from .tuning import Tuning
 from .wire import Wire
 
 
@@ -22,24 +19,21 @@ def main(scratch: str, provider_port: str, control: str, handover: str) -> None:
     requests, sockets = socket.socket(fileno=int(control)), socket.socket(fileno=int(handover))
     wire = Wire(requests.makefile("rb"), requests.makefile("wb"))
     server = Server(layout, int(provider_port))
-    gc.disable()
-    tuning.install(layout)
-    preload(libraries_of(Path(layout.pristine)))
+    tuning = Tuning(layout)
     with contextlib.suppress(EOFError, ConnectionError):
         while True:
             request, _ = wire.receive()
             if request["op"] == "halt":
                 wire.send({"status": _halt(request["pid"])})
                 continue
-            preload(request["preload"])
-            tuning.before_fork()
+            tuning.learn(request["lessons"])
             with socket.socket(fileno=socket.recv_fds(sockets, 1, 1)[1][0]) as server_control:
                 pid = os.fork()
                 if pid == 0:
                     os.close(requests.detach())
                     sockets.close()
                     tuning.after_fork()
-                    server.run(server_control)
+                    server.run(server_control, tuning.when_idle)
             wire.send({"pid": pid})
     os._exit(0)
 

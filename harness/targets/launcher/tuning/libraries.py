@@ -1,11 +1,12 @@
 """Imports the libraries that servers need, and none of the checkout's own modules, ahead of the fork."""
 
 import ast
-import contextlib
 import importlib
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
+
+from .recent import RecentKeys
 
 
 def libraries_of(root: Path) -> list[str]:
@@ -45,33 +46,22 @@ def _top_level_imports(file: Path, package: str) -> Iterator[str]:
                 yield from (f"{module}.{alias.name}" for alias in statement.names)
 
 
-def preload(names: Iterable[str]) -> None:
-    """Import modules, or the attributes that a package imports on demand."""
-    for name in names:
-        # What fails here fails again in the server, which reports it if it matters.
-        with contextlib.suppress(Exception, SystemExit):
-            parent, _, attribute = name.rpartition(".")
-            try:
-                importlib.import_module(name)
-            except ModuleNotFoundError:
-                getattr(sys.modules[parent], attribute)
-
-
-class LibraryImports:
-    """The libraries that a server went on to import, which later ones can be spared."""
-
+class Libraries:
     def __init__(self, root: str) -> None:
         self._root = root
-        self._known = set(sys.modules)
+        self._modules = RecentKeys(sys.modules)
 
     def take(self) -> list[str]:
-        if len(sys.modules) == len(self._known):
-            return []
-        modules = sys.modules.copy()
-        new = [name for name in modules if name not in self._known]
-        self._known = set(modules)
-        return [name for name in new if self._is_library(getattr(modules[name], "__spec__", None))]
+        return [name for name in self._modules.take() if self._is_library(name)]
 
-    def _is_library(self, spec: object) -> bool:
-        origin = getattr(spec, "origin", None)
+    def learn(self, name: str) -> None:
+        """Import a module, or an attribute that its package imports on demand."""
+        parent, _, attribute = name.rpartition(".")
+        try:
+            importlib.import_module(name)
+        except ModuleNotFoundError:
+            getattr(sys.modules[parent], attribute)
+
+    def _is_library(self, name: str) -> bool:
+        origin = getattr(getattr(sys.modules.get(name), "__spec__", None), "origin", None)
         return isinstance(origin, str) and not origin.startswith(self._root)
