@@ -49,10 +49,15 @@ class FakeProvider:
 
     def client(self) -> httpx.Client:
         """A client that reaches this provider in process, and nothing else."""
-        router = respx.Router(assert_all_called=False)
-        router.route(host__regex=f"^{REACHABLE}$").mock(side_effect=respx.WSGIHandler(self))
-        router.route().mock(side_effect=httpx.ConnectError)
-        return httpx.Client(transport=httpx.MockTransport(router.handler))
+        serve = respx.WSGIHandler(self)
+
+        # A respx router would also keep every request and reply.
+        def answer(request: httpx.Request) -> httpx.Response:
+            if not re.fullmatch(REACHABLE, request.url.host):
+                raise httpx.ConnectError(f"{request.url.host} cannot be reached")
+            return serve(request)
+
+        return httpx.Client(transport=httpx.MockTransport(answer))
 
     def reset(self, on_hang: Callable[[], None]) -> None:
         self._on_hang = on_hang

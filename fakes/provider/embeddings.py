@@ -50,7 +50,7 @@ def spoil(vectors: NDArray[np.float32], fault: FaultKind | None) -> NDArray[np.f
         case "zero":
             return np.zeros_like(vectors)
         case "scaled":
-            return vectors / 4
+            return vectors * np.float32(0.25)
         case "other-width":
             return np.pad(vectors, ((0, 0), (0, 8)))
     return vectors

@@ -22,7 +22,9 @@ def differences(old: ScenarioResult, new: ScenarioResult) -> list[Difference]:
     found = []
     if old.outcome != new.outcome:
         found.append(Difference(what="outcome", expected=old.outcome, observed=new.outcome))
-    for number, (then, now) in enumerate(zip_longest(_flatten(old), _flatten(new), fillvalue={}), 1):
+    for number, (then, now) in enumerate(
+        zip_longest(_flatten(old), _flatten(new), fillvalue=dict[str, object]()), 1
+    ):
         found += [
             Difference(step=number, what=what, expected=show(then.get(what)), observed=show(now.get(what)))
             for what in {**then, **now}

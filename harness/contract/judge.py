@@ -49,7 +49,7 @@ class Judge:
 
 
 def explained(result: ScenarioResult, causes: Sequence[Cause]) -> bool:
-    """Whether a known cause has the first violation's symptom and requirement, and all its triggers were met."""
+    """Whether a known cause has the first violation's symptom and requirement, and no trigger it lacks."""
     if result.cause is None:
         return False
     first = next(step.violations for step in result.steps if step.violations)

@@ -12,6 +12,7 @@ from harness.scenario.history import Event
 from harness.scenario.provider import EmbeddingRequest
 from harness.scenario.scenario import Scenario
 from harness.scenario.wording import describe
+from harness.store.files import INDEX
 
 PHRASES = ("assert d == self.d", "index will be rebuilt", "hash check failed", "Indexing memories")
 MOST_ERROR_LINES = 6
@@ -38,6 +39,7 @@ def observe_steps(scenario: Scenario, history: Iterable[Event]) -> Iterator[tupl
             killed_at=event.killed_at,
             asked=sorted({_address(request) for request in event.requests}),
             embedded=_embedded(facts),
+            reindexed=_reindexed(facts),
             stores={store: state for store, state in states.items() if state != earlier.get(store)},
             missed=facts.missed,
             console=[phrase for phrase in PHRASES if phrase in event.console],
@@ -110,6 +112,16 @@ def _embedded(facts: Facts) -> int:
     queries = {(search.text,) for search in event.searches}
     answered = (request.texts for request in event.requests if request.status == 200)
     return sum(text in stored for texts in answered if texts not in queries for text in texts)
+
+
+def _reindexed(facts: Facts) -> bool:
+    event = facts.event
+    if event.access is None:
+        return False
+    before, after = facts.disk_before(event.access.store), event.disk(event.access.store)
+    if before is after or before.documents is None or before.vectors is None or after.vectors is None:
+        return False
+    return before.documents == after.documents and before.files[INDEX] != after.files[INDEX]
 
 
 def _first_line(message: str) -> str:

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from harness.contract.result import StepResult
+from harness.contract.result import StepResult, StoreState
 
 MEANINGS = {
     "intact": "nothing changed, and recall works",
     "migrated": "re-embedded with the new model, nothing lost",
-    "repaired": "re-embedded with the same model, nothing lost",
+    "repaired": "the damaged file is written anew, nothing lost",
     "recovered": "failed for a time, nothing lost",
     "refused": "the configured model cannot work; the documents are kept",
     "reset": "starts empty, as the user ruined index.pkl",
@@ -64,11 +64,14 @@ def outcome_of(steps: Sequence[StepResult]) -> str:
         return "reset"
     if any(step.reply in ("failed", "killed", "hung") for step in steps):
         return "recovered"
-    shapes = {(store, state.model, state.width) for store, state in states if state.model and state.width}
-    if len(shapes) > len(dict(states)):
-        return "migrated"
-    rebuilt = any("Indexing memories" in step.console for step in steps)
-    return "repaired" if rebuilt else "intact"
+    if all(map(_sound, dict(states).values())) and not all(_sound(state) for _, state in states):
+        return "repaired"
+    renamed = len({(store, state.model) for store, state in states if state.model}) > len(dict(states))
+    return "migrated" if renamed or any(step.reindexed for step in steps) else "intact"
+
+
+def _sound(state: StoreState) -> bool:
+    return state.hash == "valid" and state.model is not None and state.width is not None
 
 
 def _broken(step: StepResult, symptom: str, steps: Sequence[StepResult]) -> str:

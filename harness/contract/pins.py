@@ -73,7 +73,7 @@ def shipped_files(folder: Path) -> list[Path]:
 
 
 def closest(target: Target, pins: Iterable[Result]) -> Result | None:
-    """The pin of the same generation that shares most source files; of equals the tag's own, else the last."""
+    """The generation's pin that shares most source files; of equals the tag's own, else the last."""
     best, best_likeness = None, (-1, False)
     for pin in pins:
         if pin.target and pin.target.generation == target.generation:

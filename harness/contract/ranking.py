@@ -63,6 +63,9 @@ def departs_from_reference(facts: Facts) -> bool:
         for row, memory_id in disk.documents.rows.items()
         if row < len(disk.vectors)
     }
+    if len(row_of) > len(stored):
+        # Imported knowledge competes in the ranking, and the reference was not given it.
+        return False
     if not all(memory.id in row_of and keeps(memory, stored[memory.id]) for memory in memories):
         return True
     if not close(

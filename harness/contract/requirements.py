@@ -171,7 +171,7 @@ def recall_ranks(facts: Facts) -> str | None:
 
 @requirement("promised")
 def migration_matches_reference(facts: Facts) -> str | None:
-    """A store that was re-indexed has the ids, texts, metadata, vectors and top ten of the reference's rebuild."""
+    """A re-indexed store has the ids, texts, metadata, vectors and top ten of the reference's rebuild."""
     return "unlike the reference's rebuild" if ranking.departs_from_reference(facts) else None
 
 

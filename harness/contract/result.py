@@ -1,13 +1,13 @@
 """The result file, and the pin: the same document less what varies from run to run. See docs/formats.md."""
 
-from typing import Literal
+from typing import Final, Literal
 
 from pydantic import BaseModel, ConfigDict
 
 from harness.store.files import HashState
 from harness.targets.session import Status
 
-FORMAT = 1
+FORMAT: Final = 1
 
 Verdict = Literal[
     "as-pinned", "regressed", "fixed", "changed", "conforms", "violates", "not-applicable", "error"
@@ -43,6 +43,8 @@ class StepResult(Record):
     asked: list[str] = []
     embedded: int = 0
     """How many stored texts were embedded, queries apart."""
+    reindexed: bool = False
+    """The target gave the same documents new vectors."""
     stores: dict[str, StoreState] = {}
     """Those whose state changed at this step."""
     missed: list[str] = []

@@ -36,7 +36,8 @@ def judged_by(oracle: Oracle) -> str:
     return {
         "contract": "Judged by the contract alone: every violation fails.",
         "own": f"Compared with its own pin, {oracle.pin}: known violations pass, and any change fails.",
-        "borrowed": f"It has no pin of its own, so the closest, {oracle.pin}, is borrowed: only a change for the worse fails.",
+        "borrowed": f"It has no pin of its own, so the closest, {oracle.pin}, is borrowed: "
+        "only a change for the worse fails.",
     }[oracle.kind]
 
 

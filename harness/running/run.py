@@ -85,7 +85,7 @@ class Run:
         return self.outbox.explorations[-1]
 
     def try_generated(self, scenario: Scenario, tally: Exploration) -> ScenarioResult | None:
-        """Returns a finding, shrunk and saved, if the scenario violates the contract for a cause not yet known."""
+        """Returns a finding, shrunk and saved, if the contract is violated for a cause not yet known."""
         result = self.observe(GENERATED, scenario, until_violation=True)
         tally.scenarios += bool(result.steps)
         if result.cause is None:

@@ -1,7 +1,7 @@
 """Makes a failing scenario as small as it will go.
 
-Hypothesis's own shrinker spends hundreds of runs on the draws behind a scenario. A run on real Agent Zero is dear,
-and removing steps and options directly takes about ten.
+Hypothesis's own shrinker spends hundreds of runs on the draws behind a scenario. A run on real Agent Zero
+is dear, and removing steps and options directly takes about ten.
 """
 
 from collections.abc import Callable, Iterator

@@ -80,13 +80,13 @@ def dump(scenario: Scenario) -> str:
 
 
 class _Loader(yaml.CSafeLoader):
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[object, object]:  # type: ignore[override]
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[object, object]:
         seen = set()
         for key, _ in node.value:
             if str(key.value) in seen:
                 raise _mistake(f"the key {key.value!r} is given twice", key)
             seen.add(str(key.value))
-        return dict(super().construct_mapping(node, deep))  # type: ignore[arg-type]
+        return dict(super().construct_mapping(node, deep))
 
 
 def _refuse_unbounded(data: bytes) -> None:
@@ -101,7 +101,7 @@ def _refuse_unbounded(data: bytes) -> None:
 
 
 def _validate(loader: _Loader, node: yaml.Node) -> Scenario:
-    data = loader.construct_document(node)  # type: ignore[no-untyped-call]
+    data = loader.construct_document(node)
     if not isinstance(data, dict):
         raise _mistake("a scenario is a mapping with `steps`", node)
     try:

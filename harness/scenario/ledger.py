@@ -61,9 +61,15 @@ class Ledger:
         return self.labels.get(memory_id, memory_id)
 
     def stored(self, disk: Disk) -> dict[str, Memory]:
-        """What the disk holds, by label."""
-        memories = disk.documents.memories if disk.documents else {}
-        return {self.label(memory_id): memory for memory_id, memory in memories.items()}
+        """What the disk holds, by label, less the knowledge that the target imported unasked."""
+        memories = disk.documents.memories.values() if disk.documents else ()
+        return {
+            label: memory
+            for memory in memories
+            if (label := self.label(memory.id)) in self.memories
+            or label in self.doubtful
+            or not memory.metadata.get("knowledge_source")
+        }
 
     def versions(self, label: str) -> tuple[Memory | None, ...]:
         return self.doubtful.get(label) or (self.memories.get(label),)

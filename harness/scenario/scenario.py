@@ -16,7 +16,7 @@ from pydantic import (
 )
 
 from harness.reading import explain
-from harness.scenario.steps import STEPS, Backup, Configure, Kill, Overlap, Restore, Seed, Step
+from harness.scenario.steps import STEPS, Backup, Configure, Kill, Overlap, Restore, Seed, Select, Step
 from harness.targets.settings import DEFAULT_PRESET, Model, Settings
 
 MOST_STEPS = 200
@@ -59,11 +59,14 @@ class Scenario(BaseModel):
 
     @model_validator(mode="after")
     def _steps_make_sense(self) -> Self:
-        presets, backed_up = {DEFAULT_PRESET}, False
+        presets, backed_up, reselected = {DEFAULT_PRESET}, False, False
         for number, step in enumerate(self.steps):
             plain = step.inner if isinstance(step, Overlap) else step
             backed_up |= isinstance(step, Backup)
+            reselected |= isinstance(step, Select) and not step.project
             if isinstance(plain, Configure):
+                if plain.via == "api" and reselected:
+                    raise StepError(number, "`via: api` edits whichever preset is selected; use `via: ui`")
                 presets.add(plain.preset)
             elif (preset := getattr(plain, "preset", None)) and preset not in presets:
                 raise StepError(number, f"no earlier `configure` makes the preset {preset}")

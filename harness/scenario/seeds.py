@@ -21,13 +21,13 @@ _TEXTS = (
     "Besprechung in München: Größe der Lieferung prüfen, café ☕ um 9 Uhr; 会议记录 保存在 共享文件夹.",
     "# Problem\n The nightly report timed out\n# Solution\n "
     + " ".join(
-        f"Stage {stage} now reads its {table} rows in pages, commits after each page and logs how long it took."
+        f"Stage {stage} now reads its {table} rows in pages, commits each page and logs how long it took."
         for stage, table in enumerate(("order", "invoice", "refund", "parcel", "ledger", "audit"), 1)
     ),
     'Skill: quote paths in shell scripts, as in cp "$source" "$target", and never parse <ls> output.',
     "Invoices go out on the first working day of each month, in euros, as PDF attachments.",
     "Prefers short answers.",
-    "# Problem\n git push was rejected as non-fast-forward\n# Solution\n Fetch, rebase onto main, push again.",
+    "# Problem\n git push was rejected as non-fast-forward\n# Solution\n Fetch, rebase onto main, push.",
     "Навык: перед обновлением сервера сделать резервную копию и проверить свободное место.",
 )
 _EXTRAS: tuple[dict[str, Any], ...] = (

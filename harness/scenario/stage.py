@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from harness.reference.embedder import Endpoint
-from harness.reference.local import LocalEmbedder
 from harness.reference.rebuild import Embed
 from harness.scenario.disk import NO_FILES, Disk
 from harness.scenario.history import Access, Event
 from harness.scenario.ledger import Ledger
+from harness.scenario.local_models import local_embedder
 from harness.scenario.provider import CHARACTERS_PER_TOKEN, OPENAI_TOKEN_LIMIT, Provider
 from harness.scenario.server import Server
 from harness.store.documents import Memory
@@ -95,7 +95,7 @@ class Stage:
         return store
 
     def open_chat(self, project: str, preset: str | None = None) -> tuple[str, str]:
-        """As `open_dashboard`, for a new chat, which has its project's model or its own. Also returns its id."""
+        """As `open_dashboard`, for a new chat with its project's model or its own. Also returns its id."""
         store = self.store_of(project)
         self._note_access(store, self.model(project, preset))
         chat = self.chat = f"chat{next(self._chats)}"
@@ -112,7 +112,7 @@ class Stage:
 
     def embedder(self, route: Route) -> Embed | None:
         if isinstance(route, LocalModel):
-            return LocalEmbedder(route.name)
+            return local_embedder(route.name)
         return self.rig.provider.embedder(route) if isinstance(route, Endpoint) else None
 
 

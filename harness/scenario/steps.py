@@ -14,7 +14,8 @@ PresetName = Annotated[str, StringConstraints(pattern=r"^[A-Z][a-z0-9-]{0,39}$")
 Text = Annotated[str, StringConstraints(min_length=1)]
 StoreFile = Literal["index", "documents", "hash", "model"]
 FaultKind = Literal[
-    401, 404, 429, 500, "hang", "batch-limit", "token-limit", "short", "reordered", "nan", "zero", "scaled", "other-width"
+    401, 404, 429, 500, "hang", "batch-limit", "token-limit",
+    "short", "reordered", "nan", "zero", "scaled", "other-width",
 ]  # fmt: skip
 
 DAMAGES: dict[StoreFile, tuple[str, ...]] = {

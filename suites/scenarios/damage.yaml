@@ -106,7 +106,7 @@ steps:
   - seed
   - damage: {file: hash, how: wrong, running: true}
   - edit
-expect: {v2.6: {outcome: intact, lost: none}}
+expect: {v2.6: {outcome: repaired, lost: none}}
 ---
 name: unhashed-index-truncated
 title: No hash file, and the index is cut in half

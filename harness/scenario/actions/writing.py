@@ -100,7 +100,7 @@ def _note_write(stage: Stage, store: str, old: Memory, new: Memory | None, reply
 def knowledge(stage: Stage, step: Knowledge) -> None:
     store, number = stage.store_of(step.project), next(stage.numbers)
     memory = Memory(f"{KNOWLEDGE}{number}", fresh_text("handbook", number), {"area": step.area})
-    path = stage.rig.agent_zero.knowledge_file(step.project, step.area, f"{memory.id}.md")
+    path = stage.rig.agent_zero.knowledge_file(store, step.area, f"{memory.id}.md")
     stage.rig.host.write({path: memory.text.encode()})
     reindex(stage, step)
     stage.ledgers[store] = stage.ledgers[store].added(memory, acknowledged=stage.event.reply.ok)
