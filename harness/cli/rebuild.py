@@ -99,7 +99,7 @@ def _next_steps(source: Path, output: Path, model: "Model") -> Iterator[str]:
     yield "To put the result in place:"
     yield f"  1. In Agent Zero's settings, save the model {model}{kwargs} and its API base."
     yield "  2. Stop Agent Zero, without opening a chat or the memory dashboard first."
-    yield "  3. Keep a backup, then copy the stores. Memories saved since this rebuild read them are replaced."
+    yield "  3. Keep a backup, then copy the stores. That drops any memory that the input did not hold."
     yield f"       cp -R {shlex.quote(f'{output}/.')} {place}"
     yield "  4. In Agent Zero's folder, delete the cache, which may hold stale vectors for this model."
     yield "       rm -rf tmp/memory/embeddings memory/embeddings"

@@ -1,7 +1,6 @@
 """Asks a provider for vectors, in bounded batches, and believes no reply until it has checked it."""
 
 import re
-from binascii import a2b_base64
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -9,6 +8,7 @@ from typing import Any, Literal
 import httpx
 import numpy as np
 import orjson
+import pybase64
 from numpy.typing import ArrayLike, NDArray
 
 Embed = Callable[[Sequence[str]], NDArray[np.float32]]
@@ -71,7 +71,7 @@ class Embedder:
             reply = orjson.loads(response.content)
             rows = reply["embeddings"] if self._endpoint.api == "ollama" else _in_order(reply["data"])
             return unit_vectors(rows, len(texts))
-        except (ValueError, KeyError, TypeError) as error:
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise EmbeddingFailed("The provider's reply is not a list of vectors of one width") from error
 
     def _post(self, texts: Sequence[str]) -> httpx.Response:
@@ -163,11 +163,12 @@ def unit_vectors(rows: ArrayLike, count: int) -> NDArray[np.float32]:
 
 
 def _in_order(items: list[dict[str, Any]]) -> list[Any]:
-    by_index = {
-        item.get("index", position): item["embedding"] for position, item in enumerate(map(dict, items))
-    }
+    by_index = {item.get("index", position): item["embedding"] for position, item in enumerate(items)}
     if by_index.keys() != set(range(len(items))):
         raise EmbeddingFailed("The provider's reply repeats or skips an index")
     rows = [by_index[index] for index in range(len(items))]
     # A server that does not know base64 answers with numbers.
-    return [np.frombuffer(a2b_base64(row), "<f4") if isinstance(row, str) else row for row in rows]
+    return [
+        np.frombuffer(pybase64.b64decode(row, validate=True), "<f4") if isinstance(row, str) else row
+        for row in rows
+    ]

@@ -1,13 +1,15 @@
 """`index.pkl`: LangChain's docstore and the map from index row to id, read and written without LangChain."""
 
+import gc
 import pickle
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from harness.store import pickles
+from harness.store.dumper import Dumper
 from harness.store.errors import DamagedFile, RefusedFile
-from harness.store.values import ALLOWED, SIMPLE, Unfolder, dump_value, marked
+from harness.store.values import ALLOWED, Unfolder
 
 MAX_DOCUMENTS_BYTES = 4 * 2**30
 
@@ -52,14 +54,25 @@ class _Document:
         self.text, self.metadata = fields["page_content"], fields["metadata"]
 
 
-_ALLOWED = {**ALLOWED, ".".join(_DOCSTORE): _Docstore, ".".join(_DOCUMENT): _Document}
+_CLASSES = {".".join(_DOCSTORE): _Docstore, ".".join(_DOCUMENT): _Document}
 
 
 def read_documents(data: bytes) -> Documents:
     if len(data) > MAX_DOCUMENTS_BYTES:
         raise RefusedFile(f"index.pkl is past the limit of {MAX_DOCUMENTS_BYTES >> 30} GiB")
+    # Collections would go over the growing heap again and again, and find nothing.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return _read(data)
+    finally:
+        if collecting:
+            gc.enable()
+
+
+def _read(data: bytes) -> Documents:
     unfolder = Unfolder(limit=len(data) + 100_000)
-    match pickles.load(data, _ALLOWED):
+    match pickles.load(data, _CLASSES, ALLOWED):
         case (_Docstore(memories=dict(documents)), dict(rows)):
             if not {*map(type, rows)} <= {int} or not {*map(type, rows.values())} <= {str}:
                 raise DamagedFile("index.pkl has a map of rows that is not from numbers to ids")
@@ -72,44 +85,38 @@ def _memory(id: object, document: Any, unfolder: Unfolder) -> Memory:
     if type(id) is not str or type(text) is not str or type(metadata) is not dict:
         raise DamagedFile("index.pkl has an entry that is not a document with an id, a text and metadata")
     unfolder.count(len(text) // pickles.MAX_GROWTH)
-    if SIMPLE.issuperset(map(type, metadata.values())) and SIMPLE.issuperset(map(type, metadata)):
-        unfolder.count(len(metadata))
-        return Memory(id, text, metadata)
     try:
         return Memory(id, text, unfolder.unfold(metadata))
     except TypeError as error:
         raise DamagedFile("index.pkl has metadata with an array for a key") from error
 
 
-def _new(name: tuple[str, str]) -> bytes:
-    return b"".join(map(dump_value, name)) + pickle.STACK_GLOBAL + pickle.EMPTY_TUPLE + pickle.NEWOBJ
-
-
 def dump_documents(memories: Iterable[Memory], rows: Mapping[int, str] | None = None) -> bytes:
     """Without `rows`, the nth memory gets row n."""
-    pydantic_state = {
-        "__pydantic_extra__": None,
-        "__pydantic_fields_set__": {"id", "metadata", "page_content"},
-        "__pydantic_private__": None,
-    }
-    before_fields = _new(_DOCUMENT) + dump_value(pydantic_state) + dump_value("__dict__")
-    set_state = pickle.SETITEM + pickle.BUILD
-    ids, entries = [], []
-    for memory in memories:
+    dump = Dumper()
+    listed = list(memories)
+
+    def new(kind: tuple[str, str]) -> bytes:
+        return dump.name(*kind) + pickle.EMPTY_TUPLE + pickle.NEWOBJ
+
+    def entry(memory: Memory) -> bytes:
         fields = {
             "id": memory.id,
             "metadata": memory.metadata,
             "page_content": memory.text,
             "type": "Document",
         }
-        ids.append(memory.id)
-        entries.append(dump_value(memory.id) + before_fields + dump_value(fields) + set_state)
-    return b"".join(
-        [
-            pickle.PROTO + b"\x04",
-            _new(_DOCSTORE) + pickle.EMPTY_DICT + dump_value("_dict"),
-            pickle.EMPTY_DICT + marked(entries, pickle.SETITEMS) + set_state,
-            dump_value(dict(enumerate(ids)) if rows is None else rows),
-            pickle.TUPLE2 + pickle.STOP,
+        start = dump.value(memory.id) + new(_DOCUMENT)
+        pydantic_state = [
+            dump.key("__dict__") + dump.value(fields),
+            dump.key("__pydantic_extra__") + pickle.NONE,
+            dump.key("__pydantic_fields_set__") + dump.constant("fields", {"id", "metadata", "page_content"}),
+            dump.key("__pydantic_private__") + pickle.NONE,
         ]
+        return start + dump.mapping(pydantic_state) + pickle.BUILD
+
+    docstore = (
+        new(_DOCSTORE) + dump.mapping([dump.key("_dict") + dump.mapping(map(entry, listed))]) + pickle.BUILD
     )
+    row_map = dump.value({row: memory.id for row, memory in enumerate(listed)} if rows is None else rows)
+    return pickle.PROTO + b"\x04" + docstore + row_map + pickle.TUPLE2 + pickle.STOP

@@ -1,9 +1,7 @@
-"""The plain data that metadata may hold, read from a pickle and written to one."""
+"""The plain data that metadata may hold, and the stand-ins that make it from a pickle."""
 
 import datetime
 import decimal
-import io
-import pickle
 import re
 import zoneinfo
 from collections.abc import Callable, Mapping
@@ -14,7 +12,8 @@ import numpy as np
 from harness.store.errors import RefusedFile
 from harness.store.pickles import MAX_DEPTH
 
-SIMPLE = frozenset({str, int, float, bool, bytes, type(None)})
+_SIMPLE = frozenset({str, int, float, bool, bytes, type(None)})
+_CONTAINERS = frozenset({dict, list, tuple, set, frozenset})
 _LEAVES = (datetime.date, datetime.time, datetime.timedelta, datetime.tzinfo, decimal.Decimal, np.generic)
 
 
@@ -53,8 +52,8 @@ def _zone(key: str, _: object) -> zoneinfo.ZoneInfo:
 
 def _getattr(owner: object, name: object) -> Any:
     """A time zone pickles itself as `getattr(ZoneInfo, "_unpickle")`."""
-    if owner is _zone and name == "_unpickle":
-        return _zone
+    if getattr(owner, "__wrapped__", None) is _zone and name == "_unpickle":
+        return owner
     raise RefusedFile("index.pkl names 'builtins.getattr', which is not plain data; nothing was run")
 
 
@@ -100,49 +99,24 @@ class Unfolder:
 
     def unfold(self, value: Any, depth: int = 0) -> Any:
         kind = type(value)
-        if kind in SIMPLE or isinstance(value, _LEAVES):
+        if kind in _SIMPLE or (kind not in _CONTAINERS and isinstance(value, _LEAVES)):
             return value
         if kind is _Array:
             return value.array
-        if kind not in (dict, list, tuple, set, frozenset):
+        if kind not in _CONTAINERS:
             raise RefusedFile(
                 f"index.pkl has a {kind.__name__.strip('_')} in metadata, which is not plain data"
             )
         if depth >= MAX_DEPTH:
             raise RefusedFile(f"index.pkl has metadata that is nested past the limit of {MAX_DEPTH} levels")
         self.count(len(value))
+        if _SIMPLE.issuperset(map(type, value)) and (
+            kind is not dict or _SIMPLE.issuperset(map(type, value.values()))
+        ):
+            return value
         if kind is dict:
-            return {self.unfold(key, depth + 1): self.unfold(item, depth + 1) for key, item in value.items()}
+            return {
+                self.unfold(key, depth + 1): item if type(item) in _SIMPLE else self.unfold(item, depth + 1)
+                for key, item in value.items()
+            }
         return kind(self.unfold(item, depth + 1) for item in value)
-
-
-def dump_value(value: Any) -> bytes:
-    """The opcodes that put a value on an unpickler's stack.
-
-    Equal values give equal bytes, which `pickle.dumps` does not promise: it looks at identity and set order.
-    """
-    if type(value) is str:
-        text = value.encode(errors="surrogatepass")
-        if len(text) < 256:
-            return b"\x8c%c%b" % (len(text), text)
-        return pickle.BINUNICODE + len(text).to_bytes(4, "little") + text
-    if isinstance(value, Mapping):
-        items = [dump_value(key) + dump_value(item) for key, item in value.items()]
-        return pickle.EMPTY_DICT + marked(items, pickle.SETITEMS)
-    if isinstance(value, list):
-        return pickle.EMPTY_LIST + marked([*map(dump_value, value)], pickle.APPENDS)
-    if isinstance(value, tuple):
-        return marked([*map(dump_value, value)], pickle.TUPLE)
-    if isinstance(value, set):
-        return pickle.EMPTY_SET + marked(sorted(map(dump_value, value)), pickle.ADDITEMS)
-    if isinstance(value, frozenset):
-        return marked(sorted(map(dump_value, value)), pickle.FROZENSET)
-    # Protocol 3 has no frames and `fast` no memo, so what lies between header and STOP can stand anywhere.
-    pickler = pickle.Pickler(stream := io.BytesIO(), 3)
-    pickler.fast = True
-    pickler.dump(value)
-    return stream.getvalue()[2:-1]
-
-
-def marked(items: list[bytes], opcode: bytes) -> bytes:
-    return b"".join([pickle.MARK, *items, opcode])
