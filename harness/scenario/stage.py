@@ -80,7 +80,7 @@ class Stage:
         """Creates the project at its first mention."""
         if project not in self._projects:
             self._projects.add(project)
-            self.server.api().create_project(project)
+            self.server.api().create_project(project, self.settings)
         store = project if self.settings.isolation else GLOBAL
         self.ledgers.setdefault(store, Ledger())
         return store

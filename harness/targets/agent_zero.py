@@ -114,8 +114,13 @@ class AgentZero(ABC):
     def delete(self, store: str, memory_id: str) -> Reply:
         return self._dashboard("delete", store, memory_id=memory_id)
 
-    def create_project(self, project: str) -> Reply:
-        return self.session.post("projects", action="create", project={"name": project, "title": project})
+    def create_project(self, project: str, settings: Settings) -> Reply:
+        form = {"name": project, "title": project, **self._project_fields(settings)}
+        return self.session.post("projects", action="create", project=form)
+
+    def _project_fields(self, settings: Settings) -> dict[str, str]:
+        """The settings that a generation keeps in each project."""
+        return {}
 
     def activate_project(self, project: str, chat: str) -> Reply:
         return self.session.post("projects", action="activate", name=project, context_id=chat)

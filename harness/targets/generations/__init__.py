@@ -4,11 +4,19 @@ from hashlib import sha256
 
 from harness.errors import TargetError
 from harness.targets.agent_zero import AgentZero
+from harness.targets.generations.flat_settings import FlatSettings
 from harness.targets.generations.plugin_config import PluginConfig
 from harness.targets.generations.presets import Presets
+from harness.targets.generations.sections import Sections, SectionsWithProjects
 from harness.targets.host import Host
 
-NEWEST_FIRST: tuple[type[AgentZero], ...] = (Presets, PluginConfig)
+NEWEST_FIRST: tuple[type[AgentZero], ...] = (
+    Presets,
+    PluginConfig,
+    FlatSettings,
+    SectionsWithProjects,
+    Sections,
+)
 
 
 def detect(host: Host) -> AgentZero:
