@@ -34,7 +34,7 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "store": {"type": Path, "metavar": "PATH", "help": "seed from a copy of this store, folder or backup"},
     "keep": {"action": "store_true", "help": "leave the instance up at the point of failure"},
     "examples": {"type": _positive, "metavar": "N", "help": "generated scenarios for each property"},
-    "seed": {"type": int, "metavar": "N", "help": "the seed of the generated scenarios"},
+    "seed": {"type": int, "default": 0, "metavar": "N", "help": "the seed of the generated scenarios"},
     "seconds": {"type": _positive, "metavar": "N", "help": "explore for this long"},
     "stress": {"type": _positive, "metavar": "N", "help": "also run each race this many times"},
     "record": {"type": Path, "metavar": "FILE", "help": "record a pin instead of judging"},

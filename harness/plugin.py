@@ -42,6 +42,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "only_with(option): left out unless that option is given")
     try:
         _read_options(config)
     except CannotTell as error:
@@ -55,7 +56,7 @@ def _read_options(config: pytest.Config) -> None:
     choice = TargetChoice(given.target, given.python, given.checkout, given.base_image, given.cold)
     if given.pin and (given.strict or given.store):
         raise BadInput("--pin goes with neither --strict nor --store")
-    if given.record and (not choice.real or given.store):
+    if given.record and (not choice.real or given.store or given.stress):
         raise BadInput(
             "a pin is recorded from real Agent Zero and the usual seeds: give source:DIR or docker:IMAGE"
         )
@@ -77,10 +78,14 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 
 
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
-    if config.option.scenario:
-        items[:] = [
-            item for item in items if not _in_suites(item) or "entry" in getattr(item, "fixturenames", ())
-        ]
+    def wanted(item: pytest.Item) -> bool:
+        if marker := item.get_closest_marker("only_with"):
+            return bool(config.getoption(marker.args[0]))
+        return not (config.option.scenario and _in_suites(item)) or "entry" in getattr(
+            item, "fixturenames", ()
+        )
+
+    items[:] = filter(wanted, items)
 
 
 def _in_suites(item: pytest.Item) -> bool:
@@ -97,7 +102,7 @@ def run(request: pytest.FixtureRequest, provider: Provider, stand_in: StandIn) -
     if choice.kind not in ("fake", "reference"):
         say(f"Starting {choice.spec} ...")
     host = real_host(choice, provider.port, say) if choice.real else stand_in(choice, say)
-    with open_bench(choice, host, provider, own_memories) as bench:
+    with open_bench(choice, host, provider, own_memories, say) as bench:
         if choice.real:
             say(f"Agent Zero {bench.target.release} is up.")
         config.stash[RUN] = Run(bench, _judge(config, bench.target), given, say)

@@ -15,7 +15,8 @@ from harness.targets.agent_zero import CHAT_URL, MAIN_CHAT_MODEL, THRESHOLD
 from harness.targets.settings import GLOBAL
 
 RECALLED = ((("main", "fragments"), 5), (("solutions",), 3))
-GREETING = "Hello, I am the fake. How can I help?"
+GREETING = "Hello " * 8 + "." * 400
+"""Part of every query, and like the real one long enough to meet a provider's small limit."""
 
 
 class Chats:

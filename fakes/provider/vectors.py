@@ -13,6 +13,7 @@ WIDTHS = {
     "all-minilm": 384,
     "bge-small": 384,
     "nomic-embed-text": 768,
+    "sentence-transformers/all-MiniLM-L6-v2": 384,
     "text-embedding-3-small": 1536,
     "text-embedding-3-large": 3072,
     "text-embedding-ada-002": 1536,

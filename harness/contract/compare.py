@@ -72,7 +72,8 @@ def with_states(result: ScenarioResult) -> list[tuple[StepResult, dict[str, Stor
 def _flatten(result: ScenarioResult) -> Iterator[dict[str, object]]:
     for step, states in with_states(result):
         yield {
-            **step.model_dump(exclude={"step", "closing", "stores", "violations", "evidence"}),
+            **step.model_dump(exclude={"step", "closing", "stores", "seen", "violations", "evidence"}),
+            **step.seen,
             **{f"{store} store: {what}": value for store, state in states.items() for what, value in state},
             **{f"violates {name}": symptom for name, symptom in step.violations.items()},
         }

@@ -148,7 +148,8 @@ class Facts:
             return []
         ledger = event.ledgers[event.access.store]
         stored = ledger.stored(event.disk(event.access.store))
-        missed = {search.label for search in event.searches if not _found(search, ledger, stored)}
+        owed = (search for search in event.searches if search.hits is None or not search.paraphrase)
+        missed = {search.label for search in owed if not _found(search, ledger, stored)}
         if event.listed is not None:
             missed |= ledger.memories.keys() - set(map(ledger.label, event.listed))
         return sorted(missed)

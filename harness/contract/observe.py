@@ -44,6 +44,7 @@ def observe_steps(scenario: Scenario, history: Iterable[Event]) -> Iterator[tupl
             missed=facts.missed,
             console=[phrase for phrase in PHRASES if phrase in event.console],
             told=any(harm.lost for harm in facts.new_harms.values()) and tells_of_loss(facts),
+            seen=event.seen,
             violations={name: symptom for name, symptom in checked if symptom},
             evidence=evidence if evidence != Evidence() else None,
         )

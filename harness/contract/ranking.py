@@ -12,12 +12,12 @@ from harness.targets.agent_zero import THRESHOLD, TOP_K
 TIE = 1e-3
 
 
-def is_top_k(hits: Sequence[str], scores: Mapping[str, float]) -> bool:
+def is_top_k(hits: Sequence[str], scores: Mapping[str, float], threshold: float = THRESHOLD) -> bool:
     if len(set(hits)) != len(hits) or len(hits) > TOP_K or not scores.keys() >= set(hits):
         return False
     ranked = [scores[hit] for hit in hits]
-    bar = ranked[-1] if len(hits) == TOP_K else THRESHOLD
-    return all(better >= worse - TIE for better, worse in pairwise([*ranked, THRESHOLD])) and all(
+    bar = ranked[-1] if len(hits) == TOP_K else threshold
+    return all(better >= worse - TIE for better, worse in pairwise([*ranked, threshold])) and all(
         score <= bar + TIE for label, score in scores.items() if label not in hits
     )
 
@@ -40,7 +40,7 @@ def departs_from_exact_search(facts: Facts) -> bool:
     ids = [disk.documents.rows[row] for row in range(len(disk.vectors))]
     all_scores = (1 + right([search.text for search in searches]) @ disk.vectors.T) / 2
     return not all(
-        is_top_k(search.hits or (), dict(zip(ids, scores.tolist(), strict=True)))
+        is_top_k(search.hits or (), dict(zip(ids, scores.tolist(), strict=True)), search.threshold)
         for search, scores in zip(searches, all_scores, strict=True)
     )
 
@@ -77,6 +77,6 @@ def departs_from_reference(facts: Facts) -> bool:
         scores = {
             memories[row].id: (1 + product) / 2 for product, row in zip(products[0], rows[0], strict=True)
         }
-        if not is_top_k([ledger.label(hit) for hit in search.hits or ()], scores):
+        if not is_top_k([ledger.label(hit) for hit in search.hits or ()], scores, search.threshold):
             return True
     return False

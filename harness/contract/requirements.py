@@ -212,8 +212,10 @@ def no_needless_rebuild(facts: Facts) -> str | None:
     before = facts.disk_before(store)
     if before.documents is None:
         return None
-    queries = {search.text for search in event.searches}
-    stored = {memory.text for memory in before.documents.memories.values()} - queries
+    ledger = event.ledgers[store]
+    written = [version for label in ledger.touched[-1:] for version in ledger.versions(label) if version]
+    needed = {search.text for search in event.searches} | {memory.text for memory in written}
+    stored = {memory.text for memory in before.documents.memories.values()} - needed
     sent = Counter(
         text for request in event.requests if request.status == 200 for text in set(request.texts) & stored
     )

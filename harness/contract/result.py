@@ -52,6 +52,8 @@ class StepResult(Record):
     """The telling phrases that the console showed."""
     told: bool = False
     """The user was told of lost documents."""
+    seen: dict[str, bool | int | str] = {}
+    """Further observations by name: what a page showed, or how many searches found their memory."""
     violations: dict[str, str] = {}
     """Each broken requirement, with its symptom."""
     evidence: Evidence | None = None

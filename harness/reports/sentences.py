@@ -62,6 +62,7 @@ def observations(step: StepResult) -> list[str]:
         f"embedded {step.embedded} stored texts" if step.embedded else "",
         *(f"{store} store: {_state(state)}" for store, state in step.stores.items()),
         f"did not find {show(step.missed)}" if step.missed else "",
+        *(f"{what}: {show(value)}" for what, value in step.seen.items()),
     ]
     return [each for each in seen if each]
 

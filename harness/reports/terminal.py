@@ -12,6 +12,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from harness.contract.compare import show
 from harness.contract.outcome import DATA_LOSS, MEANINGS
 from harness.contract.requirements import REQUIREMENTS
 from harness.contract.result import Result, ScenarioResult, StepResult
@@ -39,7 +40,7 @@ def report(result: Result, *, findings: bool, everything: bool, recorded: Path |
     """With `everything`, each scenario is told step by step, and not only the findings."""
     parts: list[RenderableType] = []
     if result.scenarios and not everything:
-        parts += [_table(result), "", _legend(result), ""]
+        parts += [_table(result), "", _legend(result), "", *_seen(result)]
     told = [each for each in result.scenarios if everything or (each.finding and findings)]
     limit = len(told) if everything or (result.explorations and not _listed(result)) else MOST_FINDINGS
     for each in told[:limit]:
@@ -114,6 +115,17 @@ def _legend(result: Result) -> Table:
     for outcome, count in Counter(each.outcome for each in result.scenarios).most_common():
         table.add_row(str(count), _cell(outcome), _cell(MEANINGS.get(outcome, "")))
     return table
+
+
+def _seen(result: Result) -> Iterator[RenderableType]:
+    """Figures, and what a page showed, which no outcome's word conveys."""
+    for each in result.scenarios:
+        if steps := [(number, step) for number, step in enumerate(each.steps, 1) if step.seen]:
+            yield _line(f"{each.id}: {each.title}", "bold")
+            for number, step in steps:
+                yield _line(f"  {number:2}. {step.step}")
+                yield from (_line(f"        {what}: {show(value)}") for what, value in step.seen.items())
+            yield ""
 
 
 def _conclusion(result: Result, recorded: Path | None) -> Iterator[Text]:

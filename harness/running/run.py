@@ -3,7 +3,7 @@
 import re
 import threading
 from argparse import Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -19,6 +19,7 @@ from harness.running.bench import Bench
 from harness.running.shrink import shrink
 from harness.scenario import files
 from harness.scenario.scenario import Scenario
+from harness.scenario.stage import Action
 from harness.scenario.steps import Race
 
 GENERATED = "generated"
@@ -32,7 +33,7 @@ class Run:
         self.bench = bench
         self.given = given
         self._judge = judge
-        self._say = say
+        self.say = say
         self._errors: list[TargetError] = []
         self.outbox = self._empty_outbox()
 
@@ -43,12 +44,12 @@ class Run:
     def _empty_outbox(self) -> Result:
         return Result(format=FORMAT, target=self.bench.target, oracle=self._judge.oracle)
 
-    def check(self, entry: files.Entry) -> None:
+    def check(self, entry: files.Entry, actions: Mapping[str, Action] | None = None) -> None:
         scenario = entry.scenario
         if self.given.record and any(isinstance(step, Race) for step in scenario.steps):
             raise BadInput(f"{entry.id} has a `race` step, whose outcome varies, so it cannot be pinned")
         try:
-            result = self.observe(entry.id, scenario)
+            result = self.observe(entry.id, scenario, actions=actions)
         except CannotTell as error:
             result = unrun(entry.id, scenario, "error", str(error))
         self.submit(result, scenario, entry.replay_as)
@@ -56,12 +57,19 @@ class Run:
             self._keep(scenario, result)
         conclude([result])
 
-    def observe(self, entry_id: str, scenario: Scenario, *, until_violation: bool = False) -> ScenarioResult:
+    def observe(
+        self,
+        entry_id: str,
+        scenario: Scenario,
+        *,
+        until_violation: bool = False,
+        actions: Mapping[str, Action] | None = None,
+    ) -> ScenarioResult:
         """A target that keeps failing is not asked again, as each hang costs a whole deadline."""
         if len(self._errors) >= MOST_ERRORS_IN_A_ROW:
             raise self._errors[-1]
         try:
-            result = self.bench.observe(entry_id, scenario, until_violation=until_violation)
+            result = self.bench.observe(entry_id, scenario, until_violation=until_violation, actions=actions)
         except TargetError as error:
             self._errors.append(error)
             raise
@@ -80,8 +88,18 @@ class Run:
             result.replay = options.command("replay", replay_as, *given)
         self.outbox.scenarios.append(result)
 
-    def exploration(self, name: str, seed: int) -> Exploration:
-        self.outbox.explorations.append(Exploration(name=name, seed=seed))
+    def measure_race(self, entry_id: str, scenario: Scenario) -> None:
+        """Report how often the contract was violated, with one such trial. Only the contract can fail it."""
+        trials = [self.observe(entry_id, scenario) for _ in range(self.given.stress)]
+        broken = [trial for trial in trials if trial.violations]
+        result = (broken or trials)[0]
+        result.title += f": {len(broken)} of {len(trials)} trials broke the contract"
+        self.submit(result, scenario)
+        result.finding &= self._judge.oracle.kind == "contract"
+        conclude([result])
+
+    def exploration(self, name: str) -> Exploration:
+        self.outbox.explorations.append(Exploration(name=name, seed=self.given.seed))
         return self.outbox.explorations[-1]
 
     def try_generated(self, scenario: Scenario, tally: Exploration) -> ScenarioResult | None:
@@ -137,8 +155,8 @@ class Run:
         violating = (number for number, step in enumerate(result.steps, 1) if step.violations)
         number = next(differing, None) or next(violating, len(result.steps))
         stage = self.bench.leave_running(scenario, number)
-        self._say(as_text(details(result)))
-        self._say(
+        self.say(as_text(details(result)))
+        self.say(
             f"Stopped after step {number}. The instance is up at {stage.server.url} until you press Ctrl-C."
         )
         with suppress(KeyboardInterrupt):

@@ -1,6 +1,6 @@
 """Performs a scenario's steps as a user would, and records what each did."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from harness.scenario.actions import configuring, disturbing, overlapping, reading, writing
 from harness.scenario.disk import Disk
@@ -32,9 +32,10 @@ ACTIONS: dict[str, Action] = {
 }
 
 
-def play(stage: Stage, scenario: Scenario) -> Iterator[Event]:
+def play(stage: Stage, scenario: Scenario, actions: Mapping[str, Action] | None = None) -> Iterator[Event]:
+    """`actions` perform some kinds of step in another way, such as in a browser, but no closing step."""
     for step in scenario.steps:
-        yield _record(stage, Event(step))
+        yield _record(stage, Event(step), (actions or {}).get(step.keyword))
     if stage.failing:
         yield _record(stage, Event(Heal(), closing=True))
     yield _record(stage, Event(Restart(), closing=True))
@@ -42,9 +43,9 @@ def play(stage: Stage, scenario: Scenario) -> Iterator[Event]:
         yield _record(stage, Event(Recall(project=store), closing=True))
 
 
-def _record(stage: Stage, event: Event) -> Event:
+def _record(stage: Stage, event: Event, action: Action | None = None) -> Event:
     stage.server.event, stage.chat = event, None
-    ACTIONS[event.step.keyword](stage, event.step)
+    (action or ACTIONS[event.step.keyword])(stage, event.step)
     if not isinstance(event.step, Kill):
         stage.server.kill = None
     stage.server.settle()

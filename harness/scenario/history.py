@@ -9,6 +9,7 @@ from harness.scenario.disk import NO_FILES, Disk
 from harness.scenario.ledger import Ledger
 from harness.scenario.provider import LIMITS, EmbeddingRequest
 from harness.scenario.steps import Step
+from harness.targets.agent_zero import THRESHOLD
 from harness.targets.routes import Route
 from harness.targets.session import Reply
 
@@ -20,6 +21,9 @@ class Search:
     text: str
     hits: tuple[str, ...] | None
     """Ids, best first; None if the search failed."""
+    threshold: float = THRESHOLD
+    paraphrase: bool = False
+    """The text is not the memory's own, so the hits must be the closest but need not include it."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,8 @@ class Event:
     requests: list[EmbeddingRequest] = field(default_factory=list)
     console: str = ""
     notices: list[str] = field(default_factory=list)
+    seen: dict[str, bool | int | str] = field(default_factory=dict)
+    """What a suite's own action observed, by name."""
     reloaded: bool = False
     killed_at: str | None = None
     disks: Mapping[str, Disk] = field(default_factory=dict)

@@ -32,6 +32,8 @@ def tidy(model: Model) -> Model:
     provider, name = model.provider.strip().lower(), model.name.strip().strip("\"'")
     if name.startswith(LOCAL_PREFIX) and provider in ("openai", "other"):
         provider = "huggingface"
+    if (provider, name) == ("huggingface", "all-MiniLM-L6-v2"):  # The shipped default, and no other model.
+        name = LOCAL_PREFIX + name
     return model.model_copy(update={"provider": provider, "name": name})
 
 
