@@ -106,7 +106,7 @@ class LaunchedHost(ABC):
         return Aftermath(console.decode(), settled["reloaded"], settled["killed_at"])
 
     def kill_at_write(self, number: int, *, during: bool) -> None:
-        self._ask("arm", number=number, during=during)
+        self._ask("arm", number=number, during=during, seconds=self.work_seconds)
 
     def read(self, paths: Sequence[str]) -> dict[str, bytes]:
         found, contents = self._ask("read", paths=list(paths))
@@ -115,6 +115,10 @@ class LaunchedHost(ABC):
     def write(self, files: Mapping[str, bytes]) -> None:
         self._ask("write", *files.values(), paths=list(files))
 
+    def write_models(self, files: Mapping[str, bytes]) -> None:
+        """As `write`, but into `model_cache`."""
+        self._ask("write_models", *files.values(), paths=list(files))
+
     def remove(self, paths: Sequence[str]) -> None:
         self._ask("remove", paths=list(paths))
 
@@ -122,8 +126,8 @@ class LaunchedHost(ABC):
         link = self._link
         if link is None:
             raise TargetError("the target is not open")
-        # The launcher's own deadline, which a start has twice, comes first: it can say more of the cause.
-        seconds = 2 * arguments.get("seconds", 0) + max(self.work_seconds, 15)
+        # The launcher's own deadlines, of which a start has two, come first: it can say more of the cause.
+        seconds = 2.5 * arguments.get("seconds", 0) + max(self.work_seconds, 15)
         return link.ask({"op": operation, **arguments}, parts, seconds=seconds)
 
     def _close_client(self) -> None:

@@ -25,7 +25,8 @@ class LauncherLink:
         self._waiting: dict[int, Future[Message]] = {}
         self._ended: str | None = None
         self._lock = threading.Lock()
-        threading.Thread(target=self._receive, name="launcher replies", daemon=True).start()
+        self._receiver = threading.Thread(target=self._receive, name="launcher replies", daemon=True)
+        self._receiver.start()
 
     def ask(self, request: Header, parts: Sequence[bytes] = (), *, seconds: float) -> Message:
         number, reply = next(self._numbers), Future[Message]()
@@ -39,6 +40,7 @@ class LauncherLink:
         except TimeoutError:
             raise TargetError(f"the launcher did not answer `{request['op']}` within {seconds:g} s") from None
         except (EOFError, OSError, ValueError):
+            self._receiver.join(1)  # It may be about to learn why.
             cause = "the launcher ended" + (f": {self._ended}" if self._ended else "")
             raise target_error(cause, self._last_words()) from None
         if "error" in header:

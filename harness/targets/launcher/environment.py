@@ -25,6 +25,8 @@ def server_environment(layout: Layout) -> dict[str, str]:
         "HF_HUB_OFFLINE": "1",
         "LITELLM_LOCAL_MODEL_COST_MAP": "True",
         "ANONYMIZED_TELEMETRY": "false",
+        # The image has one. Without it each save of the settings runs chpasswd, and fails at the guard.
+        "ROOT_PASSWORD": "not-a-password",
         # GitPython refuses to be imported when it cannot run git.
         "GIT_PYTHON_REFRESH": "quiet",
         # Without this, macOS is asked for the system's proxy.

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable
 from typing import Any, NoReturn
 
+from . import landlock
 from .file_guard import FileGuard
 from .kill_switch import FAISS_WRITE, KillSwitch
 from .layout import Layout
@@ -18,6 +19,7 @@ _STARTS = ("subprocess.Popen", "os.exec", "os.posix_spawn", "os.system", "os.for
 
 class Guards:
     def __init__(self, layout: Layout, provider_port: int) -> None:
+        landlock.confine(layout.scratch)
         self.network = NetworkGuard(provider_port)
         self.kill_switch = KillSwitch(layout.root, self._die)
         self.last_words: Callable[[], None] = lambda: None

@@ -56,7 +56,7 @@ class NetworkGuard:
         for method in (connect, connect_ex, bind, listen):
             setattr(socket.socket, method.__name__, method)
         socket.getaddrinfo = _getaddrinfo
-        socket.gethostbyname = _resolve
+        socket.gethostbyname = resolve
         return {
             "socket.connect": self._check_peer,
             "socket.sendto": self._check_peer,
@@ -74,7 +74,7 @@ class NetworkGuard:
 
     def _route(self, sock: socket.socket, address: Any) -> Any:
         if sock.family == socket.AF_INET:
-            host = _resolve(address[0])
+            host = resolve(address[0])
             address = self._provider if host == PROVIDER_ADDRESS else (host, address[1])
             if address == self._provider and host != PROVIDER_ADDRESS:
                 raise _refusal(address)  # As in a container, where localhost is not the host.
@@ -100,7 +100,8 @@ def _refuse_lookup(host: Any, *_: Any) -> None:
     raise socket.gaierror(socket.EAI_NONAME, f"Name or service not known: {host!r}")
 
 
-def _resolve(host: str | bytes | None) -> str:
+def resolve(host: str | bytes | None) -> str:
+    """Never asks a name server."""
     name = (host.decode("latin-1") if isinstance(host, bytes) else host or "").lower().removesuffix(".")
     if name.endswith(".test") or name in ("host.docker.internal", PROVIDER_ADDRESS):
         return PROVIDER_ADDRESS
@@ -116,4 +117,4 @@ def _getaddrinfo(
         _refuse_lookup(host)
     if isinstance(port, str) and not port.isdigit():
         port = socket.getservbyname(port)
-    return [(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP, "", (_resolve(host), int(port or 0)))]
+    return [(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP, "", (resolve(host), int(port or 0)))]

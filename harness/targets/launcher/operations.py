@@ -12,7 +12,7 @@ from .private_copy import PrivateCopy
 from .provenance import commit_and_tag, library_versions
 from .running_server import RunningServer
 from .spawners import ColdSpawner, ForkSpawner, Spawner
-from .wire import Message, Refusal
+from .wire import Header, Message, Refusal
 
 DONE: Message = ({}, [])
 
@@ -23,6 +23,7 @@ class Operations:
         self.console = Console(self.layout.console)
         self._spawner: Spawner | None = None
         self._server: RunningServer | None = None
+        self._killed_at: str | None = None
         self._changing_files = threading.Lock()
 
     def close(self) -> None:
@@ -52,13 +53,16 @@ class Operations:
         self.on_stop()
         if self._server:
             self.console.clear()
-        self._server = None
+        self._server = self._killed_at = None
         with self._changing_files:
             self._copy.reset()
         return DONE
 
     def on_start(self, seconds: float) -> Message:
         self.on_stop()
+        previous, self._server = self._server, None
+        if previous and not previous.death_reported:  # A restart hides neither a crash nor a kill.
+            self._killed_at = previous.settle(0)["killed_at"] or self._killed_at
         assert self._spawner is not None
         self._server = server = RunningServer(self._spawner, seconds)
         return {"port": server.wait_until_listening(seconds)}, []
@@ -75,13 +79,14 @@ class Operations:
 
     def on_settle(self, seconds: float) -> Message:
         server = self._server
-        aftermath = server.settle(seconds) if server else {"reloaded": False, "killed_at": None}
+        aftermath: Header = server.settle(seconds) if server else {"reloaded": False, "killed_at": None}
+        aftermath["killed_at"], self._killed_at = aftermath["killed_at"] or self._killed_at, None
         return aftermath, [self.console.take().encode()]
 
-    def on_arm(self, number: int, during: bool) -> Message:
+    def on_arm(self, number: int, during: bool, seconds: float) -> Message:
         if number < 1:
             raise Refusal(f"writes are counted from 1, not from {number}")
-        self._running().arm(number, during)
+        self._running().arm(number, during, seconds)
         return DONE
 
     def on_tail(self) -> Message:
@@ -95,6 +100,16 @@ class Operations:
         with self._changing_files:
             for path, content in zip(paths, contents, strict=True):
                 self._copy.write(path, content)
+        return DONE
+
+    def on_write_models(self, *contents: bytes, paths: list[str]) -> Message:
+        with self._changing_files:
+            for name, content in zip(paths, contents, strict=True):
+                path = Path(self.layout.models, name).resolve()
+                if not path.is_relative_to(self.layout.models):
+                    raise Refusal(f"{name!r} is not a path inside the cache of models")
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(content)
         return DONE
 
     def on_remove(self, paths: list[str]) -> Message:

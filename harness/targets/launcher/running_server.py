@@ -5,14 +5,14 @@ import queue
 import socket
 import threading
 
-from .spawners import Spawner, describe_exit
+from .halting import describe_exit
+from .spawners import Spawner
 from .wire import Header, Refusal, Wire
-
-GRACE_SECONDS = 5
 
 
 class RunningServer:
     def __init__(self, spawner: Spawner, seconds: float) -> None:
+        self.death_reported = False
         self._spawner = spawner
         self._pid, self._control = spawner.spawn(seconds)
         self._wire = Wire(self._control.makefile("rb"), self._control.makefile("wb"))
@@ -31,23 +31,24 @@ class RunningServer:
     def wait_until_listening(self, seconds: float) -> int:
         reply = self._ask({"op": "listen", "seconds": seconds}, seconds)
         if reply is None:
-            raise Refusal(f"the server {self._fate()} before it was ready")
+            raise self._report_death(" before it was ready")
         if reply["port"] is None:
             self.stop()
             raise Refusal(f"the server did not listen within {seconds:g} s")
         return int(reply["port"])
 
-    def arm(self, number: int, during: bool) -> None:
-        if self._ask({"op": "arm", "number": number, "during": during}, 0) is None:
-            raise Refusal(f"the server {self._fate()}")
+    def arm(self, number: int, during: bool, seconds: float) -> None:
+        if self._ask({"op": "arm", "number": number, "during": during}, seconds) is None:
+            raise self._report_death()
 
     def settle(self, seconds: float) -> Header:
         reply = self._ask({"op": "settle", "seconds": seconds}, seconds)
         if reply is None:
             killed_at, self._killed_at = self._killed_at, None
-            self._stopped |= killed_at is not None
+            if killed_at:
+                self._stopped = True
             if not self._stopped:
-                raise Refusal(f"the server {self._fate()}")
+                raise self._report_death()
             return {"reloaded": False, "killed_at": killed_at}
         self._spawner.learn(reply["lessons"])
         if reply["unfinished"]:
@@ -56,24 +57,25 @@ class RunningServer:
         return {"reloaded": reply["reloaded"], "killed_at": None}
 
     def stop(self) -> None:
-        self._stopped |= self._listener.is_alive()  # A stop does not excuse an earlier death.
-        self._halt()
+        self._halt(on_purpose=True)
 
-    def _fate(self) -> str:
-        return "was stopped" if self._stopped else describe_exit(self._status)
+    def _report_death(self, when: str = "") -> Refusal:
+        self.death_reported = True
+        return Refusal(f"the server {'was stopped' if self._stopped else describe_exit(self._status)}{when}")
 
     def _ask(self, request: Header, seconds: float) -> Header | None:
-        """The reply, or None if the server has gone."""
+        """The reply, or None if the server has gone. It has a little longer than the request allows."""
+        patience = 1.25 * seconds + 1
         with self._asking:
             if self._halted:
                 return None
             with contextlib.suppress(OSError):
                 self._wire.send(request)
             try:
-                reply = self._replies.get(timeout=seconds + GRACE_SECONDS)
+                reply = self._replies.get(timeout=patience)
             except queue.Empty:
                 self.stop()
-                raise Refusal(f"the server hung: it did not react in {seconds + GRACE_SECONDS:g} s") from None
+                raise Refusal(f"the server hung: it did not react in {patience:g} s") from None
             if reply is None:
                 self._halt()
             return reply
@@ -88,12 +90,13 @@ class RunningServer:
                     self._replies.put(message)
         self._replies.put(None)
 
-    def _halt(self) -> None:
+    def _halt(self, on_purpose: bool = False) -> None:
         with self._halting:
             if self._halted:
                 return
             try:
                 self._status = self._spawner.halt(self._pid)
+                self._stopped = on_purpose and self._status is None  # It excuses no earlier death.
             finally:
                 with contextlib.suppress(OSError):
                     self._control.shutdown(socket.SHUT_RDWR)

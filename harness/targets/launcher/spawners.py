@@ -11,6 +11,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, Protocol
 
 from .environment import server_environment
+from .halting import describe_exit, halt_child
 from .layout import Layout
 from .wire import Header, Refusal, Wire
 
@@ -62,8 +63,9 @@ class ColdSpawner:
 
     def halt(self, pid: int) -> int | None:
         process = self._processes.pop(pid)
-        process.kill()
-        return process.wait()
+        status = halt_child(pid)
+        process.wait()
+        return status
 
     def learn(self, lessons: list[Any]) -> None:
         pass
@@ -127,9 +129,3 @@ class ForkSpawner:
             except (EOFError, ConnectionError):
                 status = self._zygote.wait()
                 raise Refusal(f"the process that forks servers {describe_exit(status)}") from None
-
-
-def describe_exit(status: int | None) -> str:
-    if status is None:
-        return "stopped answering"
-    return f"exited with status {status}" if status >= 0 else f"was killed by signal {-status}"

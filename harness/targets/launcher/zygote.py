@@ -7,7 +7,9 @@ import contextlib
 import os
 import signal
 import socket
+import traceback
 
+from .halting import halt_child
 from .layout import Layout
 from .server import Server
 from .tuning import Tuning
@@ -20,35 +22,42 @@ def main(scratch: str, provider_port: str, control: str, handover: str) -> None:
     wire = Wire(requests.makefile("rb"), requests.makefile("wb"))
     server = Server(layout, int(provider_port))
     tuning = Tuning(layout)
+    children = _Children()
     with contextlib.suppress(EOFError, ConnectionError):
         while True:
             request, _ = wire.receive()
             if request["op"] == "halt":
-                wire.send({"status": _halt(request["pid"])})
+                wire.send({"status": children.halt(request["pid"])})
                 continue
             tuning.learn(request["lessons"])
             with socket.socket(fileno=socket.recv_fds(sockets, 1, 1)[1][0]) as server_control:
                 pid = os.fork()
                 if pid == 0:
-                    os.close(requests.detach())
-                    sockets.close()
-                    tuning.after_fork()
-                    server.run(server_control, tuning.when_idle)
+                    try:
+                        os.close(requests.detach())
+                        sockets.close()
+                        tuning.after_fork()
+                        server.run(server_control, tuning.when_idle)
+                    finally:
+                        traceback.print_exc()
+                        os._exit(1)
+            children.living.add(pid)
             wire.send({"pid": pid})
+    for pid in children.living:
+        os.kill(pid, signal.SIGKILL)
     os._exit(0)
 
 
-_dying: list[int] = []
+class _Children:
+    def __init__(self) -> None:
+        self.living: set[int] = set()
+        self._dying: list[int] = []
 
-
-def _halt(pid: int) -> int | None:
-    """Kill a server. Returns its exit status if it had ended by itself."""
-    _dying[:] = [earlier for earlier in _dying if not os.waitpid(earlier, os.WNOHANG)[0]]
-    # Once stopped it can write nothing more, so nobody need wait while its memory is freed.
-    os.kill(pid, signal.SIGSTOP)
-    _, status = os.waitpid(pid, os.WUNTRACED)
-    if not os.WIFSTOPPED(status):
-        return os.waitstatus_to_exitcode(status)
-    os.kill(pid, signal.SIGKILL)
-    _dying.append(pid)
-    return None
+    def halt(self, pid: int) -> int | None:
+        """Kill a server. Returns its exit status if it had ended by itself."""
+        self.living.remove(pid)
+        self._dying = [earlier for earlier in self._dying if not os.waitpid(earlier, os.WNOHANG)[0]]
+        status = halt_child(pid)
+        if status is None:
+            self._dying.append(pid)
+        return status
