@@ -1,31 +1,34 @@
 """An opened target, on which scenarios are run and observed."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import islice
 
 from harness.contract.observe import observe_steps, summarise, unrun
 from harness.contract.result import ScenarioResult, Target
 from harness.errors import TargetError
-from harness.scenario import needs
+from harness.scenario import local_models, needs
 from harness.scenario.driver import play
 from harness.scenario.provider import Provider
 from harness.scenario.scenario import Scenario
-from harness.scenario.stage import Rig, Stage
+from harness.scenario.stage import Action, Rig, Stage
 from harness.scenario.steps import Recall
 from harness.store.documents import Memory
 from harness.store.files import DOCUMENTS, INDEX, MODEL
 from harness.targets.choice import TargetChoice
 from harness.targets.generations import detect, source_digests
 from harness.targets.host import Host
+from harness.targets.launched import LaunchedHost
 from harness.targets.settings import GLOBAL
 
 
 class Bench:
-    def __init__(self, rig: Rig, target: Target) -> None:
+    def __init__(self, rig: Rig, target: Target, say: Callable[[str], None]) -> None:
         self.rig = rig
         self.target = target
+        self._say = say
+        self._handed_over: set[str] = set()
 
     def obstacle(self, scenario: Scenario) -> str | None:
         """Why the scenario cannot run here."""
@@ -34,16 +37,25 @@ class Bench:
         if needs.container(scenario) and not self.rig.host.in_container:
             return "`localhost` is a trap only in a container; use a docker target"
         if needs.local_models(scenario):
-            return "local models are not set up"
+            if not (self.target.real or self.target.release == "reference"):
+                return "the fake has no local models; use --target reference or a real one"
+            return local_models.missing_extra()
         return None
 
-    def observe(self, entry_id: str, scenario: Scenario, *, until_violation: bool = False) -> ScenarioResult:
-        """Raises TargetError when we could not look."""
+    def observe(
+        self,
+        entry_id: str,
+        scenario: Scenario,
+        *,
+        until_violation: bool = False,
+        actions: Mapping[str, Action] | None = None,
+    ) -> ScenarioResult:
+        """Raises CannotTell when we could not look. For `actions`, see `play`."""
         if reason := self.obstacle(scenario):
             return unrun(entry_id, scenario, "not-applicable", reason)
         started, observed = time.perf_counter(), []
         try:
-            for step, facts in observe_steps(scenario, play(Stage(self.rig, scenario.settings), scenario)):
+            for step, facts in observe_steps(scenario, play(self._stage(scenario), scenario, actions)):
                 if self.rig.own_memories:
                     # Messages and console lines can quote the user's texts.
                     step.evidence = None
@@ -58,17 +70,30 @@ class Bench:
 
     def leave_running(self, scenario: Scenario, steps: int | None = None) -> Stage:
         """Perform the first steps, or all, and leave the server up."""
-        stage = Stage(self.rig, scenario.settings)
+        stage = self._stage(scenario)
         for _ in islice(play(stage, scenario), steps):
             pass
         stage.server.kill = None
         stage.server.api()
         return stage
 
+    def _stage(self, scenario: Scenario) -> Stage:
+        for name in sorted(needs.local_models(scenario) - self._handed_over):
+            snapshot = local_models.fetch(name, self._say)
+            # The reference runs in this process, and reads the harness's own cache.
+            if isinstance(self.rig.host, LaunchedHost):
+                self.rig.host.write_models(dict(local_models.cache_files(snapshot)))
+            self._handed_over.add(name)
+        return Stage(self.rig, scenario.settings)
+
 
 @contextmanager
 def open_bench(
-    choice: TargetChoice, host: Host, provider: Provider, own_memories: Sequence[Memory] = ()
+    choice: TargetChoice,
+    host: Host,
+    provider: Provider,
+    own_memories: Sequence[Memory] = (),
+    say: Callable[[str], None] = print,
 ) -> Iterator[Bench]:
     try:
         installation = host.open()
@@ -82,7 +107,7 @@ def open_bench(
             sources=source_digests(host, agent_zero) if choice.real else {},
             spec=choice.spec,
         )
-        bench = Bench(Rig(host, agent_zero, provider, own_memories), target)
+        bench = Bench(Rig(host, agent_zero, provider, own_memories), target, say)
         _check_store_format(bench)
         yield bench
     finally:

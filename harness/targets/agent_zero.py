@@ -98,8 +98,8 @@ class AgentZero(ABC):
         route = f"{self.memory_routes}memory_dashboard"
         return self.session.post(route, action=action, memory_subdir=store, **fields)
 
-    def search(self, store: str, query: str, area: str = "") -> Reply:
-        return self._dashboard("search", store, search=query, area=area, limit=TOP_K, threshold=THRESHOLD)
+    def search(self, store: str, query: str, area: str = "", threshold: float = THRESHOLD) -> Reply:
+        return self._dashboard("search", store, search=query, area=area, limit=TOP_K, threshold=threshold)
 
     def browse(self, store: str, limit: int) -> Reply:
         return self._dashboard("search", store, search="", limit=limit)
