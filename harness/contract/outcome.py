@@ -55,7 +55,7 @@ def outcome_of(steps: Sequence[StepResult]) -> str:
         if loss in outcomes:
             return loss
     if outcomes:
-        return outcomes[0]
+        return min(outcomes, key=lambda outcome: outcome == "unexplained-error")
     states = [(store, state) for step in steps for store, state in step.stores.items()]
     ruined = any(state.lost for state in dict(states).values())
     if any(step.closing and step.reply != "ok" for step in steps):

@@ -1,0 +1,33 @@
+# The provider holds a rebuild's batch until the inner step has been answered.
+name: access
+title: A second access while the first rebuilds
+steps:
+  - seed
+  - configure: {name: nomic-embed-text}
+  - overlap: {recall: {}}
+expect: {v2.6: {outcome: needless-rebuild, embedded: 24}}
+---
+name: edit
+title: An edit while a rebuild is under way
+steps:
+  - seed
+  - configure: {name: nomic-embed-text}
+  - overlap: {edit: {memory: 1}}
+expect: {v2.6: {outcome: documents-altered}}
+---
+name: delete
+title: A delete while a rebuild is under way
+steps:
+  - seed
+  - configure: {name: nomic-embed-text}
+  - overlap: {delete: {memory: 1}}
+expect: {v2.6: {outcome: documents-altered}}
+---
+name: second-change
+title: A second change of name while the first rebuilds
+steps:
+  - seed
+  - configure: {name: nomic-embed-text}
+  - overlap: {configure: {name: bge-small}}
+  - recall
+expect: {v2.6: {outcome: stale-endpoint, lost: none}}
