@@ -49,6 +49,7 @@ class AgentZero(ABC):
     cache_folder = "tmp/memory/embeddings"
     knowledge_folder = "usr/knowledge"
     env_file = "usr/.env"
+    api_keys: ClassVar[Mapping[str, str]] = API_KEYS
 
     session: Session
 
@@ -74,7 +75,7 @@ class AgentZero(ABC):
         raise NotImplementedError
 
     def key_files(self) -> dict[str, bytes]:
-        lines = [f"API_KEY_{provider.upper()}={key}\n" for provider, key in API_KEYS.items()]
+        lines = [f"API_KEY_{provider.upper()}={key}\n" for provider, key in self.api_keys.items()]
         return {self.env_file: "".join(lines).encode()}
 
     def store_name(self, project: str) -> str:

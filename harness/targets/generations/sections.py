@@ -1,9 +1,11 @@
 """v0.9.6 and v0.9.7: the UI saves sections of fields, and the user's files are not yet under usr/."""
 
+from collections.abc import Mapping
 from typing import ClassVar
 
 from harness.targets.agent_zero import Feature
 from harness.targets.generations.flat_settings import SETTINGS_CODE, FlatSettings
+from harness.targets.routes import API_KEYS
 from harness.targets.session import Reply
 from harness.targets.settings import SaveRoute, Settings
 
@@ -22,6 +24,8 @@ class Sections(FlatSettings):
     cache_folder = "memory/embeddings"
     knowledge_folder = "knowledge/custom"
     env_file = ".env"
+    # Without one, v0.9.6's LiteLLM sends LM Studio a blank key, which its own HTTP client refuses.
+    api_keys: ClassVar[Mapping[str, str]] = {**API_KEYS, "lm_studio": "fake-lm-studio-key"}
 
     def save(self, settings: Settings, preset: str, via: SaveRoute) -> Reply:
         form, typed = self.session.post("settings_get").field("settings"), self._typed(settings)
