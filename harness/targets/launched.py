@@ -82,6 +82,9 @@ class LaunchedHost(ABC):
             base_url=f"http://127.0.0.1:{self._reach(started['port'])}",
             timeout=self.work_seconds,
             trust_env=False,
+            # A compressed reply could grow to any size, so none is asked for and none is unpacked.
+            headers={"Accept-Encoding": "identity"},
+            event_hooks={"response": [lambda response: response.headers.pop("Content-Encoding", None)]},
             # Plain HTTP needs no certificates, and loading them takes longer than a start.
             verify=ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
             # Well before uvicorn's 5 s, so that no request is sent on a connection that it is closing.

@@ -14,10 +14,12 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from .operations import Operations
+from .relay import Relay
 from .wire import Header, Refusal, Wire
 
 
-def main() -> None:
+def main(relayed_provider_port: str | None = None) -> None:
+    """In a container, the provider is reached through a relay that listens on the given port."""
     # Nothing that is printed may get among the messages.
     wire = Wire(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
     os.dup2(2, 1)
@@ -25,7 +27,9 @@ def main() -> None:
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda received, _: signals.append(received))
     operations = Operations()
-    serving = threading.Thread(target=_serve, args=(wire, operations, _handlers_of(operations)), daemon=True)
+    relays = [Relay(wire, port=int(relayed_provider_port), numbers=-1)] if relayed_provider_port else []
+    handlers = _handlers_of(operations, *relays)
+    serving = threading.Thread(target=_serve, args=(wire, operations, handlers), daemon=True)
     serving.start()
     # A signal that comes just before a blocking call does not interrupt it, so this one is kept short.
     while serving.is_alive() and not signals:

@@ -11,7 +11,8 @@ Message = tuple[Header, list[bytes]]
 
 _MAGIC = b"A0C1"
 _PREFIX = struct.Struct("!4sI")
-_LARGEST_HEADER = 1 << 26
+_LARGEST_HEADER = 1 << 24
+_LARGEST_PARTS = 1 << 31
 
 
 class Refusal(Exception):
@@ -41,6 +42,8 @@ class Wire:
         if magic != _MAGIC or size > _LARGEST_HEADER:
             raise EOFError(f"it wrote {prefix!r}, which is not a message")
         header, sizes = json.loads(self._read(size))
+        if min(sizes, default=0) < 0 or sum(sizes) > _LARGEST_PARTS:
+            raise EOFError(f"it announced a message that is not of 0 to {_LARGEST_PARTS >> 30} GiB")
         return header, [self._read(size) for size in sizes]
 
     def _read(self, size: int) -> bytes:
