@@ -1,0 +1,1 @@
+"""Finding the commit that changed a scenario, with `git bisect run`."""
