@@ -127,6 +127,7 @@ class FakeProvider:
 
         try:
             space = space_of(host, request.path, model, dimensions)
+            embeddings.enforce_format(host, body)
             embeddings.enforce_limits(model, texts, fault)
             if isinstance(fault, int):
                 raise Refusal(fault, f"the provider is failing with status {fault}")

@@ -19,6 +19,13 @@ from harness.scenario.steps import FaultKind
 
 OPENAI_BATCH_LIMIT = 2048
 OPENAI_REQUEST_TOKEN_LIMIT = 300_000
+STRICT_HOST = "strict.test"
+
+
+def enforce_format(host: str, body: dict[str, Any]) -> None:
+    """OpenAI ignores a null `encoding_format`. The strict host refuses it, as upstream #1429 reports."""
+    if host == STRICT_HOST and body.get("encoding_format", "float") not in ("float", "base64"):
+        raise Refusal(422, "encoding_format must be 'float' or 'base64'")
 
 
 def enforce_limits(model: str, texts: Sequence[str], fault: FaultKind | None) -> None:
