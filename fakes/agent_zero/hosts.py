@@ -10,5 +10,11 @@ from harness.targets.host import Host
 
 
 def stand_in_host(provider: FakeProvider, choice: TargetChoice, progress: Callable[[str], None]) -> Host:
+    if choice.kind == "docker-fake":
+        from fakes.agent_zero.container.host import FakeDockerHost  # The Docker SDK is slow to import.
+        from fakes.agent_zero.container.image import DEFAULT_BASE
+
+        base = choice.base_image or DEFAULT_BASE
+        return FakeDockerHost(base, None, progress, provider_port=provider.port, cold=choice.cold)
     traits = REFERENCE if choice.kind == "reference" else traits_named(choice.argument)
     return InProcessHost(traits, provider.client())

@@ -50,5 +50,11 @@ class TargetChoice:
 
 
 def real_host(choice: TargetChoice, provider_port: int, progress: Callable[[str], None]) -> Host:
+    if choice.kind == "docker":
+        from harness.targets.docker.host import DockerHost  # The SDK is slow to import.
+
+        return DockerHost(
+            choice.argument, choice.checkout, progress, provider_port=provider_port, cold=choice.cold
+        )
     assert choice.python is not None
     return SourceHost(Path(choice.argument), choice.python, provider_port=provider_port, cold=choice.cold)
