@@ -2,7 +2,6 @@
 
 from collections import deque
 from hashlib import sha256
-from modulefinder import ModuleFinder
 from pathlib import Path
 
 import docker
@@ -48,28 +47,11 @@ def provide_image(engine: docker.DockerClient, base: str, progress: Progress) ->
 
 
 def build_context() -> dict[str, bytes]:
-    """The fake's modules go in as a library, which the launcher imports once for all servers."""
+    """Our packages go in as a library, which the launcher imports once for all servers."""
     checkout = {**code_files(NEWEST), "run_ui.py": (_HERE / "run_ui.py").read_bytes()}
+    modules = [file for package in ("fakes", "harness") for file in (_PACKAGES / package).rglob("*.py")]
     return {
         **{name: (_HERE / name).read_bytes() for name in ("Dockerfile", "requirements.txt")},
         **{f"root{IMAGE_CODE}/{name}": content for name, content in checkout.items()},
-        **{
-            f"root/opt/fake/{file.relative_to(_PACKAGES).as_posix()}": file.read_bytes()
-            for file in _modules()
-        },
+        **{f"root/opt/fake/{file.relative_to(_PACKAGES).as_posix()}": file.read_bytes() for file in modules},
     }
-
-
-class _OwnModules(ModuleFinder):
-    """Once installed, our packages lie among the libraries, which must not be followed."""
-
-    def find_module(self, name: str, path: str | None, parent: object = None) -> object:  # type: ignore[override]
-        if parent is None and name not in ("fakes", "harness"):
-            raise ImportError(name)
-        return super().find_module(name, path, parent)  # type: ignore[arg-type]
-
-
-def _modules() -> list[Path]:
-    finder = _OwnModules([str(_PACKAGES)])
-    finder.run_script(str(_HERE / "run_ui.py"))
-    return [Path(vars(module)["__file__"]) for name, module in finder.modules.items() if name != "__main__"]
