@@ -73,12 +73,16 @@ def shipped_files(folder: Path) -> list[Path]:
 
 
 def closest(target: Target, pins: Iterable[Result]) -> Result | None:
-    """The generation's pin that shares most source files; of equals the tag's own, else the last."""
-    best, best_likeness = None, (-1, False)
-    for pin in pins:
-        if pin.target and pin.target.generation == target.generation:
-            shared = len(pin.target.sources.items() & target.sources.items())
-            likeness = (shared, pin.target.release == target.release)
-            if likeness >= best_likeness:
-                best, best_likeness = pin, likeness
-    return best
+    """The likest pin of the target's generation; of equals, the last."""
+    kin = [(pin, pin.target) for pin in pins if pin.target and pin.target.generation == target.generation]
+    return max(reversed(kin), key=lambda pair: _likeness(target, pair[1]))[0] if kin else None
+
+
+def _likeness(target: Target, pinned: Target) -> tuple[int, ...]:
+    # LiteLLM decides which settings work at all, so it outweighs files that are merely shared.
+    return (
+        pinned.sources == target.sources,
+        pinned.libraries.get("litellm") == target.libraries.get("litellm"),
+        len(pinned.sources.items() & target.sources.items()),
+        pinned.release == target.release,
+    )

@@ -43,7 +43,8 @@ class Triggers:
             case steps.Configure():
                 self._settings = self._settings.edited(step.preset, step.changes)
                 yield from self._changes(tidy(self._settings.model(step.preset)))
-                yield f"saved: {step.via}"
+                if step.via != "restart" and not event.reloaded:
+                    yield f"no reload: via {step.via}"
             case steps.Select():
                 yield f"preset: {'of a project' if step.project else 'global'}"
             case steps.Recall(preset=str(preset)) if preset != DEFAULT_PRESET:
@@ -51,7 +52,9 @@ class Triggers:
             case steps.Damage():
                 yield f"{DAMAGE}: {_damage(step)}"
             case steps.Restore():
-                yield f"{RESTORE}: {'without a hash' if step.without_hash else 'backup'}"
+                yield f"{RESTORE}: backup"
+                if step.without_hash:
+                    yield f"{RESTORE}: without a hash"
             case steps.Race():
                 yield "overlap: race"
             case steps.Edit() if event.reply.status == "failed":

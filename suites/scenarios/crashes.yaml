@@ -118,3 +118,21 @@ steps:
   - kill: {write: 3, when: during}
   - edit
 expect: {v2.6: {outcome: wiped}}
+---
+name: unhashed-edit
+title: With no hash file, an edit is killed between index.faiss and index.pkl
+steps:
+  - seed
+  - damage: {file: hash, how: missing}
+  - kill: {write: 2}
+  - edit
+expect: {v2.6: {outcome: silent-miss, lost: none}}
+---
+name: unhashed-during-index
+title: With no hash file, an edit is killed during the write of index.faiss
+steps:
+  - seed
+  - damage: {file: hash, how: missing}
+  - kill: {when: during}
+  - edit
+expect: {v2.6: {outcome: unopenable, lost: none}}

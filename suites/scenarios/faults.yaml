@@ -144,3 +144,36 @@ steps:
   - heal
   - recall
 expect: {v2.6: {outcome: silent-miss, lost: none}}
+---
+name: other-width-throughout
+title: A whole rebuild is answered at another width
+steps:
+  - seed
+  - configure: {name: nomic-embed-text}
+  - fail: {with: other-width}
+  - delete
+expect: {v2.6: {outcome: width-assertion, lost: none}}
+---
+name: query-other-width
+title: A query is answered at another width
+steps:
+  - seed
+  - fail: {with: other-width}
+  - recall
+expect: {v2.6: {outcome: unexplained-error}}
+---
+name: query-zero
+title: A query is answered with zeros
+steps:
+  - seed
+  - fail: {with: zero}
+  - recall
+expect: {v2.6: {outcome: silent-miss}}
+---
+name: add-nan
+title: A new memory is answered with NaN
+steps:
+  - seed
+  - fail: {with: nan}
+  - add
+expect: {v2.6: {outcome: silent-miss, lost: none}}

@@ -31,3 +31,12 @@ steps:
   - overlap: {configure: {name: bge-small}}
   - recall
 expect: {v2.6: {outcome: stale-endpoint, lost: none}}
+---
+name: second-change-then-delete
+title: A second change during a rebuild leaves the index at the first one's width
+steps:
+  - seed
+  - configure: {name: nomic-embed-text}
+  - overlap: {configure: {name: bge-small}}
+  - delete
+expect: {v2.6: {outcome: width-assertion}}

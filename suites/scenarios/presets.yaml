@@ -70,3 +70,21 @@ steps:
   - select: {preset: Power, project: work}
   - recall: {project: work, via: chat}
 expect: {v2.6: {outcome: stale-endpoint, lost: none}}
+---
+name: chat-flips-store
+title: One chat chooses a wider embedder, and the global store stays at its width
+steps:
+  - seed
+  - configure: {preset: Power, name: nomic-embed-text}
+  - recall: {via: chat, preset: Power}
+  - delete
+expect: {v2.6: {outcome: width-assertion}}
+---
+name: chat-flips-store-same-width
+title: One chat chooses another embedder, and the global store keeps its vectors
+steps:
+  - seed
+  - configure: {preset: Power, name: bge-small}
+  - recall: {via: chat, preset: Power}
+  - delete
+expect: {v2.6: {outcome: wrong-vectors}}

@@ -95,3 +95,33 @@ steps:
   - edit
   - restore: {without_hash: true}
 expect: {v2.6: {outcome: wiped, lost: all, told: false}}
+---
+name: restore-then-edit-returns
+title: An edit is undone by a restore, and comes back at the next save
+steps:
+  - seed
+  - backup
+  - edit
+  - restore
+  - delete: {memory: 2}
+expect: {v2.6: {outcome: documents-altered}}
+---
+name: restore-then-add-returns
+title: A new memory is undone by a restore, and comes back at the next save
+steps:
+  - seed
+  - backup
+  - add
+  - restore
+  - delete
+expect: {v2.6: {outcome: documents-altered}}
+---
+name: restore-then-chat
+title: An edit is undone by a restore, and a chat asks for the old text
+steps:
+  - seed
+  - backup
+  - edit
+  - restore
+  - recall: {via: chat}
+expect: {v2.6: {outcome: silent-miss}}
