@@ -29,6 +29,7 @@ class FlatSettings(AgentZero):
         "python/api/memory_dashboard.py",
         "python/extensions/message_loop_prompts_after/_50_recall_memories.py",
         "python/extensions/message_loop_prompts_after/_91_recall_wait.py",
+        "python/helpers/backup.py",
         "python/helpers/knowledge_import.py",
         "python/helpers/memory.py",
         SETTINGS_CODE,

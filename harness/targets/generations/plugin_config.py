@@ -28,6 +28,7 @@ class PluginConfig(AgentZero):
         "plugins/_model_config/default_config.yaml": b"embedding_model",
     }
     sources: ClassVar[tuple[str, ...]] = (
+        "helpers/backup.py",
         "models.py",
         "plugins/_memory/api/memory_dashboard.py",
         "plugins/_memory/extensions/python/embedding_model_changed/_10_memory_reload.py",
@@ -38,6 +39,7 @@ class PluginConfig(AgentZero):
         "plugins/_model_config/api/model_config_set.py",
         "plugins/_model_config/api/model_presets.py",
         "plugins/_model_config/helpers/model_config.py",
+        "plugins/_model_config/hooks.py",
     )
     features: ClassVar[frozenset[Feature]] = frozenset(
         {"a second save route", "backups", "knowledge reindexing", "projects"}
@@ -53,7 +55,7 @@ class PluginConfig(AgentZero):
         return {
             **self._model_files(settings),
             MEMORY_CONFIG: json_file(memory),
-            # The retry sleeps for three seconds and then meets the same error.
+            # The retry sleeps for three seconds, and does not repeat a recall that failed.
             "usr/plugins/_error_retry/.toggle-0": b"",
         }
 
