@@ -9,7 +9,7 @@ import pytest
 from fakes.provider.app import FakeProvider
 from fakes.provider.vectors import space_of
 from harness.scenario.seeds import seed_memories
-from harness.store.files import dump_store
+from harness.store.files import STORE_FILES, dump_store
 
 MODEL = ("lm_studio", "all-minilm")
 
@@ -71,3 +71,16 @@ sys.addaudithook(audit)
     )
     assert done.returncode in (0, 77), done.stderr
     return done.returncode == 77
+
+
+def reach_as_the_target_does(provider, monkeypatch):
+    """The fake's vectors depend on the host's name, so commands reach `alpha.test` with the fake as proxy."""
+    monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{provider.port}")
+    monkeypatch.setenv("no_proxy", "")
+
+
+def copy_out(stage, folder):
+    """The target's stores and settings, as a user would hand them over."""
+    agent_zero = stage.rig.agent_zero
+    paths = [f"{agent_zero.store_folder(store)}/{name}" for store in stage.ledgers for name in STORE_FILES]
+    return write(folder, stage.rig.host.read([*paths, *agent_zero.settings_files(stage.settings)]))

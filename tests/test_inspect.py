@@ -1,5 +1,8 @@
 """The `inspect` command, and how a user's path is read."""
 
+# Tests ask for an imported fixture by its name.
+# ruff: noqa: F811
+
 import io
 import json
 import pickle

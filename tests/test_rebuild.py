@@ -1,5 +1,8 @@
 """The `rebuild` command."""
 
+# Tests ask for an imported fixture by its name.
+# ruff: noqa: F811
+
 import io
 import itertools
 import json

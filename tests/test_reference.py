@@ -1,5 +1,8 @@
 """The reference store and its embedder."""
 
+# Tests ask for an imported fixture by its name.
+# ruff: noqa: F811
+
 import itertools
 import os
 import sys
