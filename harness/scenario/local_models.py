@@ -84,6 +84,10 @@ def cache_files(snapshot: Path) -> Iterator[tuple[str, bytes]]:
 @cache
 def local_embedder(name: str) -> Embed:
     """Each text is embedded once, though the checks ask for a whole store's vectors at every step."""
+    import torch
+
+    # Its threads spin while they wait for each other, which is slow on cores that a target also uses.
+    torch.set_num_threads(1)
     embed = LocalEmbedder(str(fetch(name)))
     known: dict[str, NDArray[np.float32]] = {}
 

@@ -1,0 +1,1 @@
+"""Measures what a correct migration does to recall, for test_drift.py."""
