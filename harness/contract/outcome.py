@@ -64,14 +64,16 @@ def outcome_of(steps: Sequence[StepResult]) -> str:
         return "reset"
     if any(step.reply in ("failed", "killed", "hung") for step in steps):
         return "recovered"
-    if all(map(_sound, dict(states).values())) and not all(_sound(state) for _, state in states):
+    sound = [(store, _sound(state, states[0][1])) for store, state in states]
+    if all(dict(sound).values()) and not all(each for _, each in sound):
         return "repaired"
     renamed = len({(store, state.model) for store, state in states if state.model}) > len(dict(states))
     return "migrated" if renamed or any(step.reindexed for step in steps) else "intact"
 
 
-def _sound(state: StoreState) -> bool:
-    return state.hash == "valid" and state.model is not None and state.width is not None
+def _sound(state: StoreState, first: StoreState) -> bool:
+    """A release without hash files is seeded without one."""
+    return state.hash in ("valid", first.hash) and state.model is not None and state.width is not None
 
 
 def _broken(step: StepResult, symptom: str, steps: Sequence[StepResult]) -> str:

@@ -221,7 +221,7 @@ def no_needless_rebuild(facts: Facts) -> str | None:
     )
     if sum(times > 1 for times in sent.values()) > PROBES:
         return "embedded twice"
-    sound = len(sent) > PROBES and before.hash == "valid" and before.model is not None
+    sound = len(sent) > PROBES and (before.hash == "valid" or not event.hashes) and before.model is not None
     oversized = any(len(text) > event.longest_text for text in stored)
     return (
         "needless rebuild"

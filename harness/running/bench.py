@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import islice
 
 from harness.contract.observe import observe_steps, summarise, unrun
@@ -128,3 +129,4 @@ def _check_store_format(bench: Bench) -> None:
         raise TargetError(
             f"unknown store format: a new store in {folder} has no readable {', '.join(missing)}"
         )
+    bench.rig = replace(bench.rig, hashes=disk.hash != "missing")

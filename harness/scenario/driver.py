@@ -44,7 +44,7 @@ def play(stage: Stage, scenario: Scenario, actions: Mapping[str, Action] | None 
 
 
 def _record(stage: Stage, event: Event, action: Action | None = None) -> Event:
-    stage.server.event, stage.chat = event, None
+    stage.server.event, stage.chat, event.hashes = event, None, stage.rig.hashes
     (action or ACTIONS[event.step.keyword])(stage, event.step)
     if not isinstance(event.step, Kill):
         stage.server.kill = None

@@ -57,6 +57,7 @@ class Event:
     ledgers: Mapping[str, Ledger] = field(default_factory=dict)
     longest_text: int = 0
     """In characters. A provider has refused, or would refuse, anything longer."""
+    hashes: bool = True
 
     def disk(self, store: str) -> Disk:
         return self.disks.get(store, NO_FILES)

@@ -30,6 +30,8 @@ class Rig:
     provider: Provider
     own_memories: Sequence[Memory] = ()
     """A user's documents, which replace the generated seeds."""
+    hashes: bool = True
+    """Whether the release writes a hash file."""
 
 
 @dataclass(frozen=True)

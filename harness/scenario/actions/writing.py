@@ -8,7 +8,7 @@ from harness.scenario.seeds import fresh_text, seed_memories
 from harness.scenario.stage import Stage
 from harness.scenario.steps import Add, Delete, Edit, Knowledge, Recall, Reindex, Seed
 from harness.store.documents import Memory
-from harness.store.files import MODEL, dump_store
+from harness.store.files import HASH, MODEL, dump_store
 from harness.targets.routes import route_of
 from harness.targets.session import Reply
 
@@ -29,6 +29,8 @@ def seed(stage: Stage, step: Seed) -> None:
         )
     memories = stage.rig.own_memories or seed_memories(step.count, step.project, oversized=step.oversized)
     files = dump_store(memories, embed([memory.text for memory in memories]), model.provider, model.name)
+    if not stage.rig.hashes:
+        del files[HASH]
     _write_store(stage, agent_zero.store_folder(store), files)
     if step.cache == "warm":
         _warm_cache(stage, files)
