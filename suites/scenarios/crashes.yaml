@@ -3,7 +3,7 @@ name: rebuild-before-index
 title: A rebuild is killed before the write of index.faiss
 steps:
   - seed
-  - configure: {name: nomic-embed-text}
+  - configure: {name: nomic-embed-text, via: restart}
   - kill: {write: 1, when: before}
   - recall
 expect: {v2.6: {outcome: recovered, lost: none}}
@@ -12,7 +12,7 @@ name: rebuild-during-index
 title: A rebuild is killed during the write of index.faiss
 steps:
   - seed
-  - configure: {name: nomic-embed-text}
+  - configure: {name: nomic-embed-text, via: restart}
   - kill: {write: 1, when: during}
   - recall
 expect: {v2.6: {outcome: wiped}}
@@ -21,7 +21,7 @@ name: rebuild-before-documents
 title: A rebuild is killed before the write of index.pkl
 steps:
   - seed
-  - configure: {name: nomic-embed-text}
+  - configure: {name: nomic-embed-text, via: restart}
   - kill: {write: 2, when: before}
   - recall
 expect: {v2.6: {outcome: wiped}}
@@ -30,7 +30,7 @@ name: rebuild-during-documents
 title: A rebuild is killed during the write of index.pkl
 steps:
   - seed
-  - configure: {name: nomic-embed-text}
+  - configure: {name: nomic-embed-text, via: restart}
   - kill: {write: 2, when: during}
   - recall
 expect: {v2.6: {outcome: wiped}}
@@ -39,7 +39,7 @@ name: rebuild-before-hash
 title: A rebuild is killed before the write of the hash file
 steps:
   - seed
-  - configure: {name: nomic-embed-text}
+  - configure: {name: nomic-embed-text, via: restart}
   - kill: {write: 3, when: before}
   - recall
 expect: {v2.6: {outcome: wiped}}
@@ -48,7 +48,7 @@ name: rebuild-during-hash
 title: A rebuild is killed during the write of the hash file
 steps:
   - seed
-  - configure: {name: nomic-embed-text}
+  - configure: {name: nomic-embed-text, via: restart}
   - kill: {write: 3, when: during}
   - recall
 expect: {v2.6: {outcome: wiped}}
@@ -57,7 +57,7 @@ name: rebuild-before-model
 title: A rebuild is killed before the write of embedding.json
 steps:
   - seed
-  - configure: {name: nomic-embed-text}
+  - configure: {name: nomic-embed-text, via: restart}
   - kill: {write: 4, when: before}
   - recall
 expect: {v2.6: {outcome: recovered, lost: none}}
@@ -66,7 +66,7 @@ name: rebuild-during-model
 title: A rebuild is killed during the write of embedding.json
 steps:
   - seed
-  - configure: {name: nomic-embed-text}
+  - configure: {name: nomic-embed-text, via: restart}
   - kill: {write: 4, when: during}
   - recall
 expect: {v2.6: {outcome: unopenable, lost: none}}

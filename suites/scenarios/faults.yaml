@@ -4,7 +4,7 @@ name: status-401
 title: The provider answers 401 during a rebuild
 steps:
   - seed
-  - configure: {name: nomic-embed-text}
+  - configure: {name: nomic-embed-text, via: restart}
   - fail: {with: 401, after: 1}
   - recall
   - heal
@@ -15,7 +15,7 @@ name: status-404
 title: The provider answers 404 during a rebuild
 steps:
   - seed
-  - configure: {name: nomic-embed-text}
+  - configure: {name: nomic-embed-text, via: restart}
   - fail: {with: 404, after: 1}
   - recall
   - heal
@@ -26,7 +26,7 @@ name: status-429
 title: The provider answers 429 during a rebuild
 steps:
   - seed
-  - configure: {name: nomic-embed-text}
+  - configure: {name: nomic-embed-text, via: restart}
   - fail: {with: 429, after: 1}
   - recall
   - heal
@@ -37,7 +37,7 @@ name: status-500
 title: The provider answers 500 during a rebuild
 steps:
   - seed
-  - configure: {name: nomic-embed-text}
+  - configure: {name: nomic-embed-text, via: restart}
   - fail: {with: 500, after: 1}
   - recall
   - heal
@@ -48,7 +48,7 @@ name: hang
 title: The provider hangs during a rebuild, and the user restarts
 steps:
   - seed
-  - configure: {name: nomic-embed-text}
+  - configure: {name: nomic-embed-text, via: restart}
   - fail: {with: hang, after: 1}
   - recall
 expect: {v2.6: {outcome: recovered, lost: none}}
@@ -57,7 +57,7 @@ name: short
 title: A rebuild's reply lacks its last vector
 steps:
   - seed
-  - configure: {name: nomic-embed-text}
+  - configure: {name: nomic-embed-text, via: restart}
   - fail: {with: short, after: 1}
   - recall
 expect: {v2.6: {outcome: recovered, lost: none}}
@@ -66,7 +66,7 @@ name: nan
 title: A rebuild is answered with NaN
 steps:
   - seed
-  - configure: {name: nomic-embed-text}
+  - configure: {name: nomic-embed-text, via: restart}
   - fail: {with: nan, after: 1}
   - recall
 expect: {v2.6: {outcome: silent-miss, lost: none}}
@@ -75,7 +75,7 @@ name: zero
 title: A rebuild is answered with zeros
 steps:
   - seed
-  - configure: {name: nomic-embed-text}
+  - configure: {name: nomic-embed-text, via: restart}
   - fail: {with: zero, after: 1}
   - recall
 expect: {v2.6: {outcome: silent-miss, lost: none}}
@@ -84,7 +84,7 @@ name: scaled
 title: A rebuild is answered with vectors that are not of unit length
 steps:
   - seed
-  - configure: {name: nomic-embed-text}
+  - configure: {name: nomic-embed-text, via: restart}
   - fail: {with: scaled, after: 1}
   - recall
 expect: {v2.6: {outcome: silent-miss, lost: none}}
@@ -93,7 +93,7 @@ name: reordered
 title: A rebuild is answered with vectors out of order, with right index fields
 steps:
   - seed
-  - configure: {name: nomic-embed-text}
+  - configure: {name: nomic-embed-text, via: restart}
   - fail: {with: reordered, after: 1}
   - recall
 expect: {v2.6: {outcome: silent-miss, lost: none}}
@@ -102,7 +102,7 @@ name: other-width
 title: A rebuild's batch is answered at another width, once
 steps:
   - seed
-  - configure: {name: nomic-embed-text}
+  - configure: {name: nomic-embed-text, via: restart}
   - fail: {with: other-width, after: 1}
   - recall
 expect: {v2.6: {outcome: width-assertion, lost: none}}
@@ -111,7 +111,7 @@ name: batch-limit
 title: More memories than the provider takes in a batch
 steps:
   - seed
-  - configure: {name: nomic-embed-text}
+  - configure: {name: nomic-embed-text, via: restart}
   - fail: {with: batch-limit}
   - recall
 expect: {v2.6: {outcome: unopenable, lost: none}}
@@ -120,7 +120,7 @@ name: token-limit
 title: One memory is longer than the provider takes
 steps:
   - seed
-  - configure: {name: nomic-embed-text}
+  - configure: {name: nomic-embed-text, via: restart}
   - fail: {with: token-limit}
   - recall
 expect: {v2.6: {outcome: unopenable, lost: none}}
@@ -149,7 +149,7 @@ name: other-width-throughout
 title: A whole rebuild is answered at another width
 steps:
   - seed
-  - configure: {name: nomic-embed-text}
+  - configure: {name: nomic-embed-text, via: restart}
   - fail: {with: other-width}
   - delete
 expect: {v2.6: {outcome: width-assertion, lost: none}}

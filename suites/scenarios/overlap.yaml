@@ -3,7 +3,7 @@ name: access
 title: A second access while the first rebuilds
 steps:
   - seed
-  - configure: {name: nomic-embed-text}
+  - configure: {name: nomic-embed-text, via: restart}
   - overlap: {recall: {}}
 expect: {v2.6: {outcome: needless-rebuild, embedded: 24}}
 ---
@@ -11,7 +11,7 @@ name: edit
 title: An edit while a rebuild is under way
 steps:
   - seed
-  - configure: {name: nomic-embed-text}
+  - configure: {name: nomic-embed-text, via: restart}
   - overlap: {edit: {memory: 1}}
 expect: {v2.6: {outcome: documents-altered}}
 ---
@@ -19,7 +19,7 @@ name: delete
 title: A delete while a rebuild is under way
 steps:
   - seed
-  - configure: {name: nomic-embed-text}
+  - configure: {name: nomic-embed-text, via: restart}
   - overlap: {delete: {memory: 1}}
 expect: {v2.6: {outcome: documents-altered}}
 ---
@@ -27,7 +27,7 @@ name: second-change
 title: A second change of name while the first rebuilds
 steps:
   - seed
-  - configure: {name: nomic-embed-text}
+  - configure: {name: nomic-embed-text, via: restart}
   - overlap: {configure: {name: bge-small}}
   - recall
 expect: {v2.6: {outcome: stale-endpoint, lost: none}}
@@ -36,7 +36,7 @@ name: second-change-then-delete
 title: A second change during a rebuild leaves the index at the first one's width
 steps:
   - seed
-  - configure: {name: nomic-embed-text}
+  - configure: {name: nomic-embed-text, via: restart}
   - overlap: {configure: {name: bge-small}}
   - delete
 expect: {v2.6: {outcome: width-assertion}}
