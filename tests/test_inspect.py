@@ -15,6 +15,7 @@ from harness.cli.main import main
 from harness.errors import BadInput
 from harness.repair.sources import load_memories
 from harness.scenario.seeds import seed_memories
+from harness.scenario.steps import Fail
 from harness.store.documents import Memory, dump_documents
 from harness.store.files import DOCUMENTS, HASH, INDEX, MODEL
 from harness.store.index import dump_header
@@ -151,9 +152,9 @@ def test_dimensions_in_the_settings_foretell_the_assertion_and_keys_stay_out(tmp
 
 
 @pytest.mark.parametrize("text", [b"kwargs: {api_key: secret", b"- 1", b"[" * 5000])
-def test_unreadable_settings_are_a_note(tmp_path, inspect, text):
+def test_unreadable_settings_leave_the_forecast_unsure(tmp_path, inspect, text):
     status, report = inspect(write(tmp_path, {**HOME, PRESETS: text}))
-    assert status == 0
+    assert status == 2
     assert "assumes" in report["stores"][0]["notes"][0]
     assert "secret" not in json.dumps(report)
 
@@ -191,6 +192,13 @@ def test_an_endpoint_shows_vectors_of_another_model(tmp_path, inspect, provider,
     write(tmp_path, store_files(embed=embed))
     found, report = inspect(tmp_path, "--api-base", f"http://127.0.0.1:{provider.port}/v1")
     assert (found, report["stores"][0]["sampled"]["differing"]) == (status, differing)
+
+
+def test_an_endpoint_whose_vectors_are_not_of_unit_length_is_trouble(tmp_path, inspect, provider):
+    provider.fail(Fail(kind="scaled"))
+    status, report = inspect(write(tmp_path, SOUND), "--api-base", f"http://127.0.0.1:{provider.port}/v1")
+    assert status == 1
+    assert "another model" in report["stores"][0]["remedy"]
 
 
 def test_a_refused_store_does_not_hide_the_others(tmp_path, inspect):

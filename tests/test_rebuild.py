@@ -130,6 +130,14 @@ def test_a_refused_batch_is_split(bench):
     assert_rebuilt(bench.output, seed_memories(12))
 
 
+def test_a_model_that_agent_zero_cannot_score_is_a_finding(bench, capsys):
+    write(bench.source, store_files())
+    bench.provider.fail(Fail(kind="scaled"))
+    assert bench.run() == 1
+    assert "unit length" in capsys.readouterr().out
+    assert_rebuilt(bench.output, seed_memories(12))
+
+
 def test_shortened_and_refused_documents_are_named_and_kept(bench, capsys):
     memories = [
         Memory("fine", "fine", {}),

@@ -13,7 +13,7 @@ from harness.repair.options import add_shared_arguments, chosen_model
 from harness.repair.terminal import printable
 
 if TYPE_CHECKING:
-    from harness.reference.embedder import Embed
+    from harness.repair.providers import Provider
     from harness.repair.settings import Model
 
 
@@ -43,12 +43,12 @@ def run(options: argparse.Namespace) -> int:
 
     with ExitStack() as stack:
 
-        def connected(model: "Model") -> "Embed":
-            return stack.enter_context(connect(model, options.api_base, _warn)).request
+        def connected(model: "Model") -> "Provider":
+            return stack.enter_context(connect(model, options.api_base, _warn))
 
         once = cache(lambda: connected(chosen_model(options)))
 
-        def endpoint_for(model: "Model") -> "Embed":
+        def endpoint_for(model: "Model") -> "Provider":
             return once() if new_model else connected(model.as_sent())
 
         source = stack.enter_context(open_source(options.path))

@@ -28,7 +28,7 @@ def run(options: argparse.Namespace) -> int:
     from rich.progress import MofNCompleteColumn, Progress
 
     from harness.reference.embedder import EmbeddingFailed
-    from harness.repair.providers import connect
+    from harness.repair.providers import NOT_UNIT, connect
     from harness.repair.rebuilding import rebuild
     from harness.repair.sources import open_source
     from harness.repair.workspace import Workspace
@@ -42,7 +42,7 @@ def run(options: argparse.Namespace) -> int:
     try:
         workspace = Workspace(options.path, options.output)
         with open_source(options.path) as source:
-            jobs, skipped = _prepare(source)
+            jobs, troubles = _prepare(source)
             with (
                 connect(model, options.api_base, tell) as provider,
                 Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console) as progress,
@@ -56,9 +56,11 @@ def run(options: argparse.Namespace) -> int:
         raise CannotTell(
             f"{cause}. No output was made; the same command resumes where this stopped"
         ) from failure
-    for line in (*_account(results), *skipped, "", *_next_steps(options.path, workspace.output, model)):
+    if not provider.gives_unit_vectors:
+        troubles.append(f"Searches will miss memories or return unrelated ones: {NOT_UNIT}. Choose another.")
+    for line in (*_account(results), *troubles, "", *_next_steps(options.path, workspace.output, model)):
         print(printable(line))
-    return int(bool(skipped) or any(result.refused for result in results))
+    return int(bool(troubles) or any(result.refused for result in results))
 
 
 def _prepare(source: "Source") -> tuple[list["Job"], list[str]]:
@@ -97,7 +99,7 @@ def _next_steps(source: Path, output: Path, model: "Model") -> Iterator[str]:
     place = shlex.quote(str(source.resolve())) if source.is_dir() else "AGENT_ZERO_FOLDER"
     kwargs = "".join(f", {name}={value}" for name, value in model.kwargs.items())
     yield "To put the result in place:"
-    yield f"  1. In Agent Zero's settings, save the model {model}{kwargs} and its API base."
+    yield f"  1. Unless it is set already, save {model}{kwargs} as Agent Zero's embedding model."
     yield "  2. Stop Agent Zero, without opening a chat or the memory dashboard first."
     yield "  3. Keep a backup, then copy the stores. That drops any memory that the input did not hold."
     yield f"       cp -R {shlex.quote(f'{output}/.')} {place}"

@@ -18,6 +18,7 @@ MAX_BATCH_TEXTS = 512
 MAX_BATCH_BYTES = 300_000
 """OpenAI takes 300,000 tokens a request, and no token is shorter than a byte."""
 
+_ROUTES = {"openai": ("/embeddings", {"encoding_format": "base64"}), "ollama": ("/api/embed", {})}
 _TOO_LONG = re.compile(
     r"too (long|large|many tokens)|context (length|window|size)|max\w*.{0,40}(token|length)", re.I
 )
@@ -62,15 +63,16 @@ class Embedder:
 
     def __call__(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One vector of unit length for each text, in order."""
-        return embed_all(texts, self.request, embed_prefix)
+        return embed_all(texts, lambda batch: unit_vectors(self.request(batch), len(batch)), embed_prefix)
 
     def request(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        """Embed the texts in exactly one request."""
+        """The vectors as the provider gives them, from exactly one request."""
         response = self._post(texts)
         try:
             reply = orjson.loads(response.content)
             rows = reply["embeddings"] if self._endpoint.api == "ollama" else _in_order(reply["data"])
-            return unit_vectors(rows, len(texts))
+            with np.errstate(over="ignore"):
+                return np.asarray(rows, np.float32)
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise EmbeddingFailed("The provider's reply is not a list of vectors of one width") from error
 
@@ -78,9 +80,7 @@ class Embedder:
         endpoint = self._endpoint
         # OpenAI refuses an empty text, and UTF-8 has no room for half of a surrogate pair.
         inputs = [text.encode(errors="replace").decode() or " " for text in texts]
-        path, body = (
-            ("/api/embed", {}) if endpoint.api == "ollama" else ("/embeddings", {"encoding_format": "base64"})
-        )
+        path, body = _ROUTES[endpoint.api]
         headers = {"Content-Type": "application/json"}
         if endpoint.key:
             headers["Authorization"] = f"Bearer {endpoint.key}"
@@ -152,8 +152,7 @@ def batches(texts: Sequence[str]) -> Iterator[slice]:
 
 def unit_vectors(rows: ArrayLike, count: int) -> NDArray[np.float32]:
     """Agent Zero's scores are inner products, which mean nothing unless every vector has length 1."""
-    with np.errstate(over="ignore"):
-        vectors = np.asarray(rows, np.float32)
+    vectors = np.asarray(rows, np.float32)
     if vectors.ndim != 2 or len(vectors) != count:
         raise EmbeddingFailed(f"The provider did not answer {count} texts with {count} vectors")
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]

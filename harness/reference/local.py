@@ -25,7 +25,9 @@ class LocalEmbedder:
             raise BadInput(f"Cannot load the model {name}: {error}") from error
 
     def __call__(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        if not texts:
-            return np.empty((0, 0), np.float32)
+        return unit_vectors(self.request(texts), len(texts)) if texts else np.empty((0, 0), np.float32)
+
+    def request(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """The vectors as the model gives them."""
         encodable = [text.encode(errors="replace").decode() for text in texts]
-        return unit_vectors(self._model.encode(encodable, show_progress_bar=False), len(texts))
+        return np.asarray(self._model.encode(encodable, show_progress_bar=False), np.float32)

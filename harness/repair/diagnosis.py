@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from harness.reference.embedder import Embed, embed_all, embed_prefix
+from harness.reference.embedder import embed_all, embed_prefix
 from harness.reference.probe import differing, sample
 from harness.repair.costs import count_tokens
 from harness.repair.forecast import Action, Contents, Forecast, forecast_for
+from harness.repair.providers import NOT_UNIT, Provider
 from harness.repair.settings import Model
 from harness.store.files import DOCUMENTS, INDEX, MODEL, HashState
 
@@ -46,15 +47,17 @@ class Diagnosis:
     remedy: str | None
 
 
-def diagnose(store: Contents, configured: Model | None, request: Embed | None = None) -> Diagnosis:
-    """With `request`, an index that Agent Zero would keep is held against that endpoint."""
+def diagnose(store: Contents, configured: Model | None, provider: Provider | None = None) -> Diagnosis:
+    """With a provider, an index that Agent Zero would keep is held against it."""
     memories = list(store.documents.memories.values()) if store.documents else []
     documents = len(memories) if store.documents else None
     tokens = count_tokens(memories)
     forecast = forecast_for(store, configured)
-    sampled = _sample(store, request) if request and forecast.action == "load" else None
+    sampled = _sample(store, provider) if provider and forecast.action == "load" else None
     if sampled and store.vectors is not None and sampled.width != store.vectors.shape[1]:
         forecast = Forecast("misrecall", f"the endpoint gives width {sampled.width}, so each search raises")
+    elif sampled and provider and not provider.gives_unit_vectors:
+        forecast = Forecast("misrecall", NOT_UNIT)
     elif sampled and sampled.differing:
         cause = (
             f"{sampled.differing} of {sampled.size} sampled vectors are not the ones that the endpoint gives"
@@ -68,7 +71,8 @@ def diagnose(store: Contents, configured: Model | None, request: Embed | None = 
             f"{forecast.cause}, so it sends all that is not in its cache in one request, "
             f"and OpenAI takes at most {OPENAI_MOST_TEXTS:,} texts and {OPENAI_MOST_TOKENS:,} tokens",
         )
-    in_trouble = forecast.action in ("misrecall", "erase", "fail")
+    documents_gone = bool(store.present) and DOCUMENTS not in store.present
+    in_trouble = documents_gone or forecast.action in ("misrecall", "erase", "fail")
     areas = Counter(area if isinstance(area := each.metadata.get("area"), str) else "" for each in memories)
     return Diagnosis(
         recorded_model=store.model,
@@ -84,8 +88,8 @@ def diagnose(store: Contents, configured: Model | None, request: Embed | None = 
         sampled=sampled,
         action=forecast.action,
         next_start=_sentence(forecast, documents),
-        in_trouble=in_trouble or _documents_gone(store),
-        remedy=_remedy(store, forecast) if in_trouble or _documents_gone(store) else None,
+        in_trouble=in_trouble,
+        remedy=_remedy(store, forecast) if in_trouble else None,
     )
 
 
@@ -93,21 +97,17 @@ def memories_in_words(count: int) -> str:
     return "1 memory" if count == 1 else f"{count:,} memories"
 
 
-def _sample(store: Contents, request: Embed) -> Sampled | None:
+def _sample(store: Contents, provider: Provider) -> Sampled | None:
     memories = store.documents.in_row_order() if store.documents else None
     if memories is None or store.vectors is None:
         return None
     rows = sample(len(memories), SAMPLE)
-    fresh = embed_all([memories[row].text for row in rows] or ["example"], request, embed_prefix)
+    fresh = embed_all([memories[row].text for row in rows] or ["example"], provider.request, embed_prefix)
     stored = np.asarray(store.vectors[rows])
     comparable = fresh.shape[1] == stored.shape[1]
     return Sampled(
         len(rows), differing(stored, fresh[: len(rows)]) if comparable else len(rows), fresh.shape[1]
     )
-
-
-def _documents_gone(store: Contents) -> bool:
-    return DOCUMENTS not in store.present and bool(store.present)
 
 
 def _sentence(forecast: Forecast, documents: int | None) -> str:
@@ -131,6 +131,8 @@ def _remedy(store: Contents, forecast: Forecast) -> str:
         )
     if forecast.action == "erase":
         return f"Do not start Agent Zero. Copy the store's folder somewhere safe; {_REBUILD}."
+    if forecast.cause == NOT_UNIT:
+        return f"Choose another model; {_REBUILD}."
     if [*store.damage] == [MODEL] and store.hash != "wrong" and INDEX in store.present:
         return f"Delete {MODEL}, and Agent Zero re-embeds the store. Or {_REBUILD}."
     return f"The documents are safe: {_REBUILD}. Do not delete {INDEX}, or Agent Zero erases them."

@@ -13,11 +13,13 @@ import tenacity
 from numpy.typing import NDArray
 
 from harness.errors import BadInput
-from harness.reference.embedder import Embed, Embedder, EmbeddingFailed, Endpoint, InputRefused
+from harness.reference.embedder import Embedder, EmbeddingFailed, Endpoint, InputRefused, unit_vectors
 from harness.reference.local import LocalEmbedder
+from harness.reference.probe import unusable_rows
 from harness.repair.settings import Model
 
 DEFAULT_URLS = {"openai": "https://api.openai.com/v1", "ollama": "http://localhost:11434"}
+NOT_UNIT = "the model's vectors are not of unit length, and Agent Zero's scores assume that they are"
 ATTEMPTS = 7
 LONGEST_WAIT_SECONDS = 600
 TIMEOUT = httpx.Timeout(600, connect=15)
@@ -27,14 +29,21 @@ TIMEOUT = httpx.Timeout(600, connect=15)
 class Provider:
     """Embeds with retries. `request` is one request's worth of work, and neither splits nor shortens."""
 
-    def __init__(self, request: Embed, endpoint: Endpoint | None, tell: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        request: Callable[[Sequence[str]], NDArray[np.float32]],
+        endpoint: Endpoint | None,
+        tell: Callable[[str], None],
+    ) -> None:
         self.endpoint = endpoint
+        self.gives_unit_vectors = True
+        """So far. Agent Zero does not normalise its queries, so no index makes up for another length."""
         self._request = request
         self._tell = tell
         self._has_answered = False
 
     def request(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        vectors = tenacity.Retrying(
+        given = tenacity.Retrying(
             retry=tenacity.retry_if_exception(self._may_pass),
             wait=_wait,
             stop=tenacity.stop_after_attempt(ATTEMPTS),
@@ -44,6 +53,8 @@ class Provider:
             reraise=True,
         )(self._request, texts)
         self._has_answered = True
+        vectors = unit_vectors(given, len(texts))
+        self.gives_unit_vectors &= not unusable_rows(given)
         return vectors
 
     def _may_pass(self, error: BaseException) -> bool:
@@ -61,7 +72,7 @@ def connect(model: Model, api_base: str | None, tell: Callable[[str], None]) -> 
     if model.is_local:
         if api_base or model.kwargs:
             raise BadInput(f"Agent Zero runs {model.name} locally, so --api-base and --kwarg do not apply")
-        yield Provider(LocalEmbedder(model.name), None, tell)
+        yield Provider(LocalEmbedder(model.name).request, None, tell)
         return
     endpoint = _endpoint(model, api_base)
     with httpx.Client(timeout=TIMEOUT) as client:

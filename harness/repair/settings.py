@@ -12,6 +12,7 @@ from harness.repair.sources import MAX_SMALL_FILE_BYTES
 from harness.repair.trees import Tree
 
 _PLUGIN = "plugins/_model_config"
+_BUNDLED = {"provider": "huggingface", "name": "sentence-transformers/all-MiniLM-L6-v2"}
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,8 @@ def _from_presets(home: Tree, config: Mapping[str, Any]) -> dict[str, Any]:
     """From v2.5. A preset inherits from Default what it leaves out, except for kwargs."""
     presets = _load(home, f"{_PLUGIN}/presets.yaml", yaml.safe_load) or []
     slots = {_key(preset.get("name")): preset.get("embedding") or {} for preset in presets}
-    default, chosen = slots.get("default", {}), slots.get(_key(config.get("model_preset")), {})
+    default = slots.get("default") or (_BUNDLED if presets else {})
+    chosen = slots.get(_key(config.get("model_preset")), {})
     return {**default, "kwargs": {}, **chosen} if chosen.get("provider") or chosen.get("name") else default
 
 

@@ -5,10 +5,10 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from harness.errors import BadInput
-from harness.reference.embedder import Embed
 from harness.repair.costs import PRICES_DATE, cost
 from harness.repair.diagnosis import Diagnosis, diagnose
 from harness.repair.forecast import read_contents
+from harness.repair.providers import Provider
 from harness.repair.settings import Model, configured_model
 from harness.repair.sources import Source, Store
 
@@ -19,6 +19,7 @@ class Finding:
     diagnosis: Diagnosis | None = None
     refused: str | None = None
     """Why there is no diagnosis."""
+    settings_unreadable: bool = False
     notes: list[str] = field(default_factory=list)
 
 
@@ -30,7 +31,7 @@ class Estimate:
 
 
 def examine(
-    source: Source, store: Store, new_model: Model | None, endpoint_for: Callable[[Model], Embed] | None
+    source: Source, store: Store, new_model: Model | None, endpoint_for: Callable[[Model], Provider] | None
 ) -> Finding:
     """`new_model` stands in for the settings."""
     finding = Finding(store)
@@ -51,6 +52,7 @@ def _model_in_settings(source: Source, finding: Finding) -> Model | None:
     try:
         model, overall = configured_model(source.home, finding.store.name), configured_model(source.home)
     except BadInput as error:
+        finding.settings_unreadable = True
         finding.notes.append(f"{error}, so the forecast assumes that the recorded model is still in use.")
         return None
     if model is None:
@@ -75,7 +77,9 @@ class Survey:
     def status(self) -> int:
         if any(finding.refused for finding in self.findings):
             return 2
-        return int(any(diagnosis.in_trouble for diagnosis in self._diagnoses()))
+        if any(diagnosis.in_trouble for diagnosis in self._diagnoses()):
+            return 1
+        return 2 if any(finding.settings_unreadable for finding in self.findings) else 0
 
     def as_data(self) -> dict[str, Any]:
         stores = [

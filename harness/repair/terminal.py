@@ -1,5 +1,8 @@
-"""Keeps a stranger's ids and names from acting on the terminal."""
+"""Keeps a stranger's ids and names from acting on the terminal, or from failing to reach it."""
+
+import sys
 
 
 def printable(line: str) -> str:
-    return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in line)
+    shown = "".join(character if character.isprintable() else ascii(character)[1:-1] for character in line)
+    return shown.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
