@@ -86,15 +86,17 @@ class ForkSpawner:
         self._asking = threading.Lock()
         self._unlearned: list[Any] = []
         self._children: set[int] = set()
+        self._replacing_spare = threading.Lock()
         self._background = ThreadPoolExecutor(1)
         self._spare: Future[Spawned] = self._background.submit(self._fork)
 
     def spawn(self, seconds: float) -> Spawned:
-        try:
-            spawned = self._spare.result(seconds)
-        except TimeoutError:
-            raise Refusal(f"the server's libraries were not imported within {seconds:g} s") from None
-        self._spare = self._background.submit(self._fork)
+        with self._replacing_spare:
+            try:
+                spawned = self._spare.result(seconds)
+            except TimeoutError:
+                raise Refusal(f"the server's libraries were not imported within {seconds:g} s") from None
+            self._spare = self._background.submit(self._fork)
         return spawned
 
     def halt(self, pid: int) -> int | None:
@@ -104,6 +106,9 @@ class ForkSpawner:
 
     def learn(self, lessons: list[Any]) -> None:
         self._unlearned.extend(lessons)
+        if any(subject == "library" for subject, _ in lessons):  # An import costs more than another fork.
+            with self._replacing_spare:
+                self._spare = self._background.submit(self._fork_again, self._spare)
 
     def close(self) -> None:
         for pid in list(self._children):
@@ -111,6 +116,12 @@ class ForkSpawner:
                 os.kill(pid, signal.SIGKILL)
         self._zygote.kill()
         self._zygote.wait()
+
+    def _fork_again(self, spare: Future[Spawned]) -> Spawned:
+        pid, control = spare.result()
+        self.halt(pid)
+        control.close()
+        return self._fork()
 
     def _fork(self) -> Spawned:
         lessons, self._unlearned = self._unlearned, []

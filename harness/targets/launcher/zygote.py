@@ -29,14 +29,14 @@ def main(scratch: str, provider_port: str, control: str, handover: str) -> None:
             if request["op"] == "halt":
                 wire.send({"status": children.halt(request["pid"])})
                 continue
-            tuning.learn(request["lessons"])
+            tuning.before_fork(request["lessons"])
             with socket.socket(fileno=socket.recv_fds(sockets, 1, 1)[1][0]) as server_control:
                 pid = os.fork()
                 if pid == 0:
                     try:
                         os.close(requests.detach())
                         sockets.close()
-                        tuning.after_fork()
+                        tuning.after_fork(server_control)
                         server.run(server_control, tuning.when_idle)
                     finally:
                         traceback.print_exc()

@@ -6,6 +6,8 @@ These lessons go to the zygote, which does the same work once, and later servers
 
 import contextlib
 import gc
+import select
+import socket
 import sys
 from pathlib import Path
 from typing import Any, Protocol
@@ -13,8 +15,11 @@ from typing import Any, Protocol
 from ..layout import Layout
 from .bytecode import Bytecode
 from .libraries import Libraries, libraries_of
+from .pages import Pages
 from .patterns import Patterns
+from .schemas import Schemas
 from .shortcuts import install_shortcuts
+from .source_lines import SourceLines
 from .watchers import Watchers
 from .yaml_texts import YamlTexts
 
@@ -33,32 +38,40 @@ class Tuning:
         gc.disable()
         install_shortcuts()
         self._watchers = Watchers(layout)
+        self._pages = Pages()
         self._subjects: dict[str, Subject] = {
             "library": Libraries(layout.root),
             "bytecode": Bytecode(layout),
             "pattern": Patterns(),
             "yaml": YamlTexts(),
+            "source": SourceLines(layout.root),
+            "schema": Schemas(),
+            "pages": self._pages,
         }
-        self.learn([("library", name) for name in libraries_of(Path(layout.pristine))])
+        self._learn([("library", name) for name in libraries_of(Path(layout.pristine))])
 
-    def learn(self, lessons: list[Lesson]) -> None:
+    def _learn(self, lessons: list[Lesson]) -> None:
         for subject, item in lessons:
             # What fails here fails again in a server, which reports it if it matters.
             with contextlib.suppress(Exception, SystemExit):
                 self._subjects[subject].learn(item)
-        if lessons:
-            self._take_lessons()  # Servers need not tell of what is known here.
+
+    def before_fork(self, lessons: list[Lesson]) -> None:
+        self._learn(lessons)
+        for name in self._subjects.keys() - {"pages"}:
+            self._subjects[name].take()  # Servers need not tell of what is known here.
+        if any(subject == "library" for subject, _ in lessons):
+            self._pages.learn([])  # What an import wrote to says little of later servers.
+        self._pages.count_fork()
         gc.freeze()  # A collection in a server would copy every page that holds an object.
 
-    def after_fork(self) -> None:
+    def after_fork(self, control: socket.socket) -> None:
         gc.set_threshold(50_000)
         gc.enable()
         if numpy_random := sys.modules.get("numpy.random"):
             numpy_random.seed()  # The standard library's generator sees to this itself.
+        self._pages.copy_ahead(wanted_now=lambda: bool(select.select([control], [], [], 0)[0]))
 
     def when_idle(self) -> list[Lesson]:
         self._watchers.start()
-        return self._take_lessons()
-
-    def _take_lessons(self) -> list[Lesson]:
         return [(name, item) for name, subject in self._subjects.items() for item in subject.take()]

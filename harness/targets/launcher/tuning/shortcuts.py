@@ -1,17 +1,21 @@
-"""Leaves out work of the standard library's that can have no effect here."""
+"""Leaves out work of libraries that can have no effect here."""
 
 import contextlib
 import functools
 import inspect
 import logging
 import ssl
+from types import ModuleType
 from typing import Any
+
+from ..import_hooks import after_import
 
 
 def install_shortcuts() -> None:
     _load_no_certificates()
     _keep_unchanged_log_levels()
     _remember_builtin_signatures()
+    after_import("openai._models", _pass_floats_through)
 
 
 def _load_no_certificates() -> None:
@@ -42,3 +46,17 @@ def _remember_builtin_signatures() -> None:
     vars(inspect)["_signature_fromstr"] = parse_once
     with contextlib.suppress(ValueError):
         inspect.signature(list)
+
+
+def _pass_floats_through(models: ModuleType) -> None:
+    """OpenAI's client inspects the type of each component of each vector, and then keeps it as it is."""
+    construct = vars(models).get("construct_type")
+    if construct is None:
+        return
+
+    def construct_unless_float(*, value: Any, type_: Any, **options: Any) -> Any:
+        if type_ is float and type(value) is float:
+            return value
+        return construct(value=value, type_=type_, **options)
+
+    vars(models)["construct_type"] = construct_unless_float
