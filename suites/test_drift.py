@@ -18,7 +18,7 @@ DEFAULT = "all-MiniLM-L6-v2"
 SUCCESSORS = {"to-mpnet": "all-mpnet-base-v2", "to-same-width": "all-MiniLM-L12-v2"}
 
 
-@pytest.mark.parametrize("name", SUCCESSORS)
+@pytest.mark.parametrize("name", SUCCESSORS, ids="drift/{}".format)
 def test_drift(run: Run, name: str) -> None:
     scenario = Scenario(
         title=f"Recall by paraphrase, from {DEFAULT} to {SUCCESSORS[name]}",

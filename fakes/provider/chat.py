@@ -5,7 +5,7 @@ from typing import Any
 
 from werkzeug import Response
 
-FINAL_ANSWER = {"tool_name": "response", "tool_args": {"text": "Done."}}
+FINAL_ANSWER: dict[str, Any] = {"tool_name": "response", "tool_args": {"text": "Done."}}
 
 
 def prompt_of(body: dict[str, Any]) -> str:

@@ -42,7 +42,7 @@ class StoreStep(Step):
 
 class Seed(StoreStep):
     keyword = "seed"
-    count: int = Field(12, ge=1, le=MOST_MEMORIES)
+    count: int = Field(default=12, ge=1, le=MOST_MEMORIES)
     cache: Literal["warm", "cold"] = "warm"
     oversized: bool = False
 
@@ -135,7 +135,7 @@ class Restart(Step):
 class Fail(Step):
     keyword = "fail"
     kind: FaultKind = Field(validation_alias="with", serialization_alias="with")
-    after: int = Field(0, ge=0)
+    after: int = Field(default=0, ge=0)
 
 
 class Heal(Step):
@@ -170,7 +170,7 @@ class Overlap(Step):
 
 class Race(StoreStep):
     keyword = "race"
-    edits: int = Field(4, ge=2, le=8)
+    edits: int = Field(default=4, ge=2, le=8)
 
 
 class Backup(Step):

@@ -1,0 +1,1 @@
+"""Drives Agent Zero's web UI in Chromium, for test_web_ui.py."""
