@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from pydantic import ValidationError
+from pydantic_core import ErrorDetails
 
 from harness.errors import BadInput
 
@@ -20,9 +21,13 @@ def read_bounded(path: Path, mebibytes: int) -> bytes:
     return data
 
 
+def first_mistake(error: ValidationError) -> ErrorDetails:
+    """A misspelt key comes before the key that it leaves missing."""
+    return min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+
+
 def explain(error: ValidationError) -> str:
-    """The first mistake. A misspelt key is named before the key that it leaves missing."""
-    first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+    first = first_mistake(error)
     place = ".".join(str(part) for part in first["loc"])
     if first["type"] == "value_error":
         message = str(first["ctx"]["error"])

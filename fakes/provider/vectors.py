@@ -47,6 +47,7 @@ class Space:
 def space_of(host: str, path: str, model: str, dimensions: object) -> Space:
     if re.sub("/+", "/", path) not in PATHS.values() or host == CHAT_ONLY_HOST:
         raise Refusal(404, f"{path} is not served here")
+    model = model.removeprefix("openai/")  # As a gateway names it.
     if model not in WIDTHS:
         raise Refusal(404, f"the model {model!r} does not exist")
     width = WIDTHS[model] // 2 if host == NARROW_HOST else WIDTHS[model]

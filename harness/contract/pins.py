@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from harness.contract.result import FORMAT, Result, Target
 from harness.errors import BadInput
 from harness.reading import explain, read_bounded
 
-MOST_MEBIBYTES = 64
+MOST_MEBIBYTES = 32
 
 _OF_ONE_RUN = {
     "oracle": True,
@@ -31,17 +32,34 @@ _OF_ONE_RUN = {
 def load(path: Path) -> Result:
     """A pin or a result."""
     try:
-        data = json.loads(read_bounded(path, MOST_MEBIBYTES))
+        data = json.loads(read_bounded(path, MOST_MEBIBYTES), object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         raise BadInput(f"{path}, line {error.lineno}: not JSON: {error.msg}") from None
-    except (ValueError, RecursionError) as error:
-        raise BadInput(f"{path}: not JSON, or nested too deeply: {error}") from None
+    except RecursionError:
+        raise BadInput(f"{path}: nested too deeply") from None
+    except ValueError as error:
+        raise BadInput(f"{path}: {error}") from None
     if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FORMAT:
         raise BadInput(f"{path}: format {data['format']} needs a newer a0-conformance")
     try:
-        return Result.model_validate(data)
+        result = Result.model_validate(data)
     except ValidationError as error:
         raise BadInput(f"{path}: {explain(error)}") from None
+    if repeated := _repeated(each.id for each in result.scenarios):
+        raise BadInput(f"{path}: the scenario {repeated} is listed twice")
+    return result
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """A merge that kept both sides must not pass for one of them."""
+    mapping = dict(pairs)
+    if len(mapping) < len(pairs):
+        raise ValueError(f"the key {_repeated(key for key, _ in pairs)!r} is given twice")
+    return mapping
+
+
+def _repeated(names: Iterable[str]) -> str | None:
+    return next((name for name, times in Counter(names).items() if times > 1), None)
 
 
 def dump_result(result: Result) -> str:

@@ -8,7 +8,7 @@ import yaml
 from pydantic import ValidationError
 
 from harness.errors import BadInput
-from harness.reading import explain, read_bounded
+from harness.reading import explain, first_mistake, read_bounded
 from harness.scenario.scenario import Scenario, StepError
 
 MOST_MEBIBYTES = 1
@@ -43,7 +43,10 @@ def load_file(path: Path) -> list[Entry]:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         tabs = " (YAML is indented with spaces, not tabs)" if b"\n\t" in data else ""
         raise BadInput(f"{path}{line}: {error.problem}{tabs}") from None
-    except (yaml.YAMLError, ValueError) as error:
+    except yaml.reader.ReaderError as error:
+        line_number = data.count(b"\n", 0, error.position) + 1
+        raise BadInput(f"{path}, line {line_number}: not UTF-8 text ({error.reason})") from None
+    except ValueError as error:
         raise BadInput(f"{path}: {' '.join(str(error).split())}") from None
     if not entries:
         raise BadInput(f"{path}: holds no scenario")
@@ -107,7 +110,7 @@ def _validate(loader: _Loader, node: yaml.Node) -> Scenario:
     try:
         return Scenario.model_validate(data)
     except ValidationError as error:
-        first = error.errors()[0]
+        first = first_mistake(error)
         cause = first.get("ctx", {}).get("error")
         if isinstance(cause, StepError):
             raise _mistake(str(cause), _descend(node, ("steps", cause.number))) from None

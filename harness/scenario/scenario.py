@@ -48,6 +48,13 @@ class Scenario(BaseModel):
     steps: list[Step] = Field(min_length=1, max_length=MOST_STEPS)
     expect: dict[str, Expectation] = {}
 
+    @field_validator("format", mode="before")
+    @classmethod
+    def _format_is_known(cls, number: Any) -> Any:
+        if isinstance(number, int) and number > 1:
+            raise ValueError(f"format {number} needs a newer a0-conformance")
+        return number
+
     @field_validator("steps", mode="before")
     @classmethod
     def _read_steps(cls, steps: Any) -> Any:

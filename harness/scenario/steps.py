@@ -2,9 +2,9 @@
 
 from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_validator, model_validator
 
-from harness.targets.settings import DEFAULT_PRESET, GLOBAL, Kwargs, Model, SaveRoute
+from harness.targets.settings import DEFAULT_PRESET, GLOBAL, Kwargs, Model, ProviderName, SaveRoute
 
 MOST_MEMORIES = 100_000
 
@@ -49,7 +49,7 @@ class Seed(StoreStep):
 
 class Configure(Step):
     keyword = "configure"
-    provider: str | None = None
+    provider: ProviderName | None = None
     name: str | None = None
     api_base: str | None = None
     kwargs: Kwargs | None = None
@@ -136,6 +136,11 @@ class Fail(Step):
     keyword = "fail"
     kind: FaultKind = Field(validation_alias="with", serialization_alias="with")
     after: int = Field(default=0, ge=0)
+
+    @field_validator("kind", mode="before")
+    @classmethod
+    def _status_may_be_quoted(cls, kind: Any) -> Any:
+        return int(kind) if isinstance(kind, str) and kind.isdecimal() else kind
 
 
 class Heal(Step):

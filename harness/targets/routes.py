@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from harness.reference.embedder import Endpoint
-from harness.targets.settings import Model
+from harness.targets.settings import PROVIDERS, Model
 
 API_KEYS = {"openai": "fake-openai-key", "other": "fake-other-key"}
 LOCAL_PREFIX = "sentence-transformers/"
 OPENAI_NAMES = ("text-embedding-3-small", "text-embedding-3-large", "text-embedding-ada-002")
-PROVIDERS = ("huggingface", "lm_studio", "ollama", "openai", "other")
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict
 
 DEFAULT_PRESET = "Default"
 GLOBAL = ""
@@ -12,6 +12,18 @@ GLOBAL = ""
 
 SaveRoute = Literal["ui", "api", "restart"]
 Kwargs = dict[str, bool | int | float | str | None]
+PROVIDERS = ("huggingface", "lm_studio", "ollama", "openai", "other")
+
+
+def _is_faked(provider: str) -> str:
+    if provider.strip().lower() not in PROVIDERS:
+        raise ValueError(
+            f"the fake provider cannot stand in for {provider!r}; use one of {', '.join(PROVIDERS)}"
+        )
+    return provider
+
+
+ProviderName = Annotated[str, AfterValidator(_is_faked)]
 
 
 class Model(BaseModel):
@@ -19,7 +31,7 @@ class Model(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    provider: str = "lm_studio"
+    provider: ProviderName = "lm_studio"
     name: str = "all-minilm"
     api_base: str = "http://alpha.test/v1"
     kwargs: Kwargs = {}
