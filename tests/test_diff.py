@@ -41,7 +41,7 @@ def test_a_harmless_difference_is_named_and_passes(diff):
     status, text = diff([scenario("a/x", reloaded=False)], [scenario("a/x", reloaded=True)])
     assert status == 0
     assert "neither better nor worse (1)" in text
-    assert "step 2, reloaded: no -> yes" in text
+    assert "reloaded: no -> yes\n    a/x\n" in text
 
 
 @pytest.mark.parametrize(
@@ -99,7 +99,7 @@ def test_bad_input_is_named(tmp_path, capsys):
     for name, message in (
         ("v9.9", "v9.9 is neither a file nor a shipped pin"),
         (str(tmp_path), "result.json: No such file"),
-        (twice, "lists the scenario 'a/x' 2 times"),
+        (twice, "a/x is listed twice"),
     ):
         assert main(["diff", "v2.6", name]) == 2
         assert message in capsys.readouterr().err

@@ -38,7 +38,7 @@ def test_says_where_loss_begins_and_ends_the_widest_first(matrix):
     assert sentences(matrix(*runs).losses) == [
         "v1.2 begins to wipe stores. Data that was kept before is lost in 2 scenarios (a 2).",
         "v1.1 begins to wipe stores. Data that was kept before is lost in 1 scenario (b 1).",
-        "Data is also lost in 1 scenario (b 1), from the first run of each.",
+        "Data is also lost in 1 scenario (b 1), on the first release to run them.",
         "v1.3 stops losing data in 1 scenario (b 1).",
     ]
 
@@ -48,6 +48,12 @@ def test_a_release_is_blamed_only_if_an_earlier_one_kept_the_data(matrix, earlie
     drawn = matrix(result("v1.0", earlier), result("v1.1", scenario("a/x", "wiped")))
     assert [turn.headline for turn in drawn.losses] == ["Data is lost"]
     assert not any(cell.turned for cell in drawn.groups["a"][0].cells)
+
+
+def test_a_loss_that_another_fault_hides_neither_ends_nor_begins(matrix):
+    outcomes = ("wiped", "stale-endpoint", "wiped")
+    runs = [result(f"v1.{at}", scenario("a/x", each)) for at, each in enumerate(outcomes)]
+    assert [turn.headline for turn in matrix(*runs).losses] == ["Data is lost"]
 
 
 def test_says_where_save_reloads_nothing(matrix):

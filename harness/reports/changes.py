@@ -1,5 +1,6 @@
 """What got better or worse between two runs."""
 
+import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ Direction = Literal["worse", "mixed", "better", "different", "same"]
 Pair = tuple[ScenarioResult, ScenarioResult]
 
 MOST_DIFFERENCES = 2
+WIDTH = 110
 _WORDS: dict[Direction, str] = {
     "worse": "worse",
     "mixed": "worse in one way and better in another",
@@ -105,13 +107,13 @@ class Changes:
         for kind, pairs in self.compared.items():
             if pairs and kind != "same":
                 yield f"\n{_WORDS[kind].capitalize()} ({len(pairs)})"
-                yield from _by_outcome(pairs)
+                yield from (_by_observation if kind == "different" else _by_outcome)(pairs)
         left_out = sum(map(len, self.left_out.values()))
         if left_out:
             yield f"\nNot compared ({left_out})"
         for reason, scenarios in self.left_out.items():
             yield f"  {reason}"
-            yield from (f"    {scenario}" for scenario in scenarios)
+            yield from _listed(scenarios)
         tally = [f"{len(pairs)} {_WORDS[kind]}" for kind, pairs in self.compared.items() if pairs]
         tally += [f"{left_out} not compared"] * bool(left_out)
         verdict = ("Nothing got worse", "Something got worse", "Could not tell")[self.exit_status]
@@ -133,6 +135,24 @@ def _by_outcome(pairs: list[Pair]) -> Iterator[str]:
             yield f"    {new.id:{width}}  {new.title}".rstrip()
             if was == now:
                 yield f"      {details_in_words(old, new)}"
+
+
+def _by_observation(pairs: list[Pair]) -> Iterator[str]:
+    """One harmless change in a release can show in most scenarios, so it is said once."""
+    groups: dict[str, list[str]] = defaultdict(list)
+    for old, new in pairs:
+        first = differences(old, new)[0]
+        groups[difference_in_words(first.model_copy(update={"step": None}))].append(new.id)
+    for difference, scenarios in groups.items():
+        yield f"  First difference, {difference}"
+        yield from _listed(scenarios)
+
+
+def _listed(scenarios: list[str]) -> list[str]:
+    indent = " " * 4
+    return textwrap.wrap(
+        ", ".join(scenarios), WIDTH, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
+    )
 
 
 def details_in_words(old: ScenarioResult, new: ScenarioResult) -> str:

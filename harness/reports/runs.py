@@ -60,8 +60,4 @@ def _load(name: str) -> Result:
     path = shipped.PINS / f"{name}.json" if name in shipped_tags() else Path(name)
     if not path.exists():
         raise BadInput(f"{name} is neither a file nor a shipped pin ({', '.join(shipped_tags())})")
-    result = pins.load(path / RESULT_FILE if path.is_dir() else path)
-    for scenario, times in Counter(each.id for each in result.scenarios).most_common(1):
-        if times > 1:
-            raise BadInput(f"{name} lists the scenario {scenario!r} {times} times")
-    return result
+    return pins.load(path / RESULT_FILE if path.is_dir() else path)

@@ -1,7 +1,7 @@
 """The turning points in a series of runs: where data loss begins and ends, and where Save reloads nothing."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
@@ -34,25 +34,30 @@ def count(number: int, noun: str) -> str:
 
 def last_comparable(scenario: ScenarioResult, earlier: Sequence[NamedRun]) -> ScenarioResult | None:
     """The latest earlier run of the very same scenario."""
-    if is_race(scenario.id):
-        return None
     found = (run.scenarios.get(scenario.id) for run in reversed(earlier))
     return next((each for each in found if each and each.steps and each.digest == scenario.digest), None)
 
 
 def loss_turns(runs: Sequence[NamedRun]) -> list[Turn]:
-    """The widest beginning comes first. A loss begins only where an earlier run was seen without it."""
-    beginnings, ends, from_the_start = [], [], []
+    """The widest beginning comes first.
+
+    A loss begins only where an earlier run was seen without it. It ends only where the contract is met, as
+    another fault can hide it: a Save that reloads nothing never reaches the rebuild that loses the data.
+    """
+    beginnings, ends, from_the_start, losing = [], [], {}, set()
     for position, run in enumerate(runs):
         begun, ended = [], []
-        for now in (each for each in run.scenarios.values() if each.steps):
-            before = last_comparable(now, runs[:position])
-            if now.outcome not in DATA_LOSS:
-                ended += [now] if before and before.outcome in DATA_LOSS else []
-            elif before is None:
-                from_the_start.append(now)
-            elif before.outcome not in DATA_LOSS:
-                begun.append(now)
+        for now in (each for each in run.scenarios.values() if each.steps and not is_race(each.id)):
+            version = now.id, now.digest
+            if now.outcome in DATA_LOSS and version not in losing:
+                losing.add(version)
+                if last_comparable(now, runs[:position]):
+                    begun.append(now)
+                else:
+                    from_the_start[now.id] = now
+            elif version in losing and not now.violations:
+                losing.remove(version)
+                ended.append(now)
         if begun:
             verb = _BEGINS[Counter(each.outcome for each in begun).most_common(1)[0][0]]
             detail = f"Data that was kept before is lost in {_tally(begun)}."
@@ -61,12 +66,12 @@ def loss_turns(runs: Sequence[NamedRun]) -> list[Turn]:
             ends.append(Turn(f"{run.label} stops losing data", f"in {_tally(ended)}."))
     turns = [turn for _, turn in sorted(beginnings, key=lambda each: -each[0])]
     if from_the_start:
-        detail = f"in {_tally(from_the_start)}, from the first run of each."
+        detail = f"in {_tally(from_the_start.values())}, on the first release to run them."
         turns.append(Turn(f"Data is {'also ' * bool(turns)}lost", detail, grave=True))
     return turns + ends or [Turn("No scenario that ran loses data.")]
 
 
-def _tally(scenarios: Sequence[ScenarioResult]) -> str:
+def _tally(scenarios: Collection[ScenarioResult]) -> str:
     groups = Counter(group_of(each.id) for each in scenarios).most_common()
     return f"{count(len(scenarios), 'scenario')} ({', '.join(f'{name} {size}' for name, size in groups)})"
 
