@@ -1,6 +1,7 @@
 """The bisect command, on small repositories whose commits each hold the result that they would give."""
 
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -103,6 +104,21 @@ def test_a_failure_of_the_step_is_no_verdict(history):
     fails_on_c1 = f'! grep -q unopenable "${{1#--target=source:}}/result.json" && {COPY_RESULT}'
     with pytest.raises(CannotTell, match="one of these"):
         search(history("intact", "unopenable", "wiped"), "c0", "c2", ["sh", "-c", fails_on_c1, "replay"])
+
+
+def test_an_interrupt_waits_for_the_run_to_end(history, tmp_path, request):
+    previous = signal.signal(signal.SIGUSR1, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGUSR1, previous))
+    ended = tmp_path / "ended"
+    slow_to_end = (
+        f"sleep 20 >&- 2>&- & trap 'sleep 0.5; touch {ended}; exit 2' TERM; kill -USR1 {os.getpid()}; wait"
+    )
+    script = (
+        f'if grep -q unopenable "${{1#--target=source:}}/result.json"; then {slow_to_end}; fi; {COPY_RESULT}'
+    )
+    with pytest.raises(KeyboardInterrupt):
+        search(history("intact", "unopenable", "wiped"), "c0", "c2", ["sh", "-c", script, "replay"])
+    assert ended.exists()
 
 
 def test_a_file_that_git_cannot_read_is_named(history):

@@ -49,14 +49,16 @@ def _bisect(trials: Trials) -> str:
         cwd=trials.clone,
         env=environment(),
         stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
         process_group=0,
     ) as process:
         try:
-            process.wait()
+            process.communicate()
         except KeyboardInterrupt:
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGTERM)
+            # The step holds the pipe until its run has ended and no longer writes to the scratch folder.
+            process.communicate()
             raise
     suspects = git(trials.clone, "rev-list", "refs/bisect/bad", "--not", "--glob=refs/bisect/good-*").split()
     if len(suspects) == 1:

@@ -1,5 +1,6 @@
 """Runs the scenario on the clone's commit. As a program, it is the step that `git bisect run` repeats."""
 
+import signal
 import subprocess
 import sys
 import traceback
@@ -77,6 +78,8 @@ def _step(trials: Trials) -> int:
 
 
 if __name__ == "__main__":
+    # The run gets the same signal, and is waited for.
+    signal.signal(signal.SIGTERM, lambda *_: None)
     # Python's own status for an exception is 1, which git would take for a verdict.
     status = ABORT
     try:
