@@ -64,6 +64,14 @@ def test_an_annotation_is_one_command_whatever_it_quotes():
     assert message.startswith("a,b::c %250A\\r::warning::d%0A::add-mask::e")
 
 
+def test_a_long_error_keeps_its_cause():
+    run = judged([], [], errors=["it did not start\n" + "a line of its log\n" * 1000 + "ImportError: x"])
+    for text in (summary(run), next(annotations(run))):
+        assert "it did not start" in text
+        assert "ImportError: x" in text
+        assert "(cut)" in text
+
+
 def test_the_largest_run_keeps_within_githubs_limits():
     text, ids = '"' * 7000, [f"{number}{'&' * 300}" for number in range(300)]
     pinned = [scenario(each, "wiped" if number % 2 else "intact") for number, each in enumerate(ids)]

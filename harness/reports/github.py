@@ -12,6 +12,8 @@ from harness.reports.terminal import as_text, details
 
 MOST_ANNOTATIONS = 10
 """Of one kind, in one step; the runner drops the rest."""
+MOST_MESSAGE_LENGTH = 4000
+"""The runner cuts an annotation at 4,096 characters."""
 # With the template's limits on each text, these keep a summary under the 1 MiB at which GitHub drops it.
 MOST_ROWS, MOST_TOLD, MOST_REASONS = 80, 8, 5
 
@@ -40,6 +42,7 @@ def summary(result: Result) -> str:
         most_rows=MOST_ROWS,
         most_reasons=MOST_REASONS,
         what_happened=_what_happened,
+        clip=_clip,
     )
 
 
@@ -93,7 +96,13 @@ def _message(scenario: ScenarioResult) -> str:
     return "\n".join(filter(None, [scenario.title, _what_happened(scenario), *broken, scenario.replay]))
 
 
+def _clip(text: str, length: int) -> str:
+    """Cuts out the middle, as a log or a traceback has its cause at the end."""
+    return text if len(text) <= length else f"{text[: length // 2]}\n... (cut) ...\n{text[-length // 2 :]}"
+
+
 def _command(kind: str, title: str, message: str) -> str:
     escapes = {"%": "%25", "\n": "%0A"}
     title = printable(title).translate(str.maketrans({**escapes, ":": "%3A", ",": "%2C"}))
-    return f"::{kind} title={title}::{printable(message).translate(str.maketrans(escapes))}"
+    message = _clip(printable(message), MOST_MESSAGE_LENGTH).translate(str.maketrans(escapes))
+    return f"::{kind} title={title}::{message}"
