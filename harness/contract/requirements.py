@@ -124,11 +124,12 @@ def stores_are_isolated(facts: Facts) -> str | None:
 
 
 def _goes_to(route: Route, request: EmbeddingRequest) -> bool:
-    # Once upstream #1597 is fixed, a name is sent whole, and an unknown one is the provider's to refuse.
-    if not isinstance(route, Endpoint):
-        return request.status == 404 and request.fault is None
+    if request.status == 404 and request.fault is None:  # It reached no model, so no other one.
+        return True
     return (
-        request.host == host_of(route.url)
+        isinstance(route, Endpoint)
+        and request.host == host_of(route.url)
+        # Releases that fix upstream #1597 send the prefix too.
         and request.model in (route.model, f"openai/{route.model}")
         and request.dimensions == route.options.get("dimensions")
         and route.key in (None, request.key)
