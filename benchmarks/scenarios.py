@@ -59,7 +59,8 @@ def compare(choice: TargetChoice, cold_sample: int | None) -> int:
     forked = measure(choice, table)
     table = [entry for entry in table if entry.id in forked.results]
     count = min(cold_sample or len(table), len(table))
-    cold = measure(replace(choice, cold=True), [table[n * len(table) // count] for n in range(count)])
+    sample = [table[int((n + 0.5) * len(table) / count)] for n in range(count)]
+    cold = measure(replace(choice, cold=True), sample)
     both, every = list(cold.results), list(forked.results)
 
     def row(name: str, slow: float, quick: float) -> None:
@@ -69,8 +70,10 @@ def compare(choice: TargetChoice, cold_sample: int | None) -> int:
     for name in both:
         row(name, cold.seconds([name]), forked.seconds([name]))
     row(f"Mean of these {count}", cold.seconds(both) / count, forked.seconds(both) / count)
-    row("Opening the target, with one start", cold.opening, forked.opening)
     total = forked.seconds(every)
+    if count < len(every):  # The first scenarios are the slowest to fork, and a sample may miss them.
+        row(f"Mean, with all {len(every)} forked", cold.seconds(both) / count, total / len(every))
+    row("Opening the target, with one start", cold.opening, forked.opening)
     print(f"\nAll {len(every)} forked: {total:.1f} s. The harness's share: {forked.harness_cpu / total:.0%}.")
     differing = [name for name in both if observed(cold.results[name]) != observed(forked.results[name])]
     print(f"Observations differ in: {', '.join(differing)}" if differing else "The observations agree.")

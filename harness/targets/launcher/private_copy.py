@@ -35,7 +35,8 @@ class PrivateCopy:
             copy = Path(layout.pristine, name)
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(source, copy)
-        self._data_folders = [name for name in DATA_FOLDERS if (checkout / name).is_dir()]
+        shipped_empty = (*DATA_FOLDERS, "usr/plugins", "usr/workdir")
+        self._data_folders = [name for name in shipped_empty if (checkout / name).is_dir()]
         for folder in (layout.root, layout.home, layout.temporary, layout.models):
             os.mkdir(folder)
         self._restore_code()
