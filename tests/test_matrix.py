@@ -26,6 +26,11 @@ def test_releases_are_in_order_of_version_and_the_rest_as_given(matrix):
     assert [run.label for run in matrix(*runs).runs] == ["v1.7", "v1.20", "9fedcba0", "1abcdef0"]
 
 
+def test_groups_that_lose_data_come_first(matrix):
+    run = result("v1.0", scenario("a/x"), scenario("b/x", "unopenable"), scenario("c/x", "wiped"))
+    assert list(matrix(run).groups) == ["c", "b", "a"]
+
+
 def test_says_where_loss_begins_and_ends_the_widest_first(matrix):
     outcomes = {
         "v1.0": ("intact", "intact", "intact", "wiped"),
@@ -36,8 +41,8 @@ def test_says_where_loss_begins_and_ends_the_widest_first(matrix):
     ids = ("a/w", "a/x", "b/y", "b/z")
     runs = [result(release, *map(scenario, ids, each)) for release, each in outcomes.items()]
     assert sentences(matrix(*runs).losses) == [
-        "v1.2 begins to wipe stores. Data that was kept before is lost in 2 scenarios (a 2).",
-        "v1.1 begins to wipe stores. Data that was kept before is lost in 1 scenario (b 1).",
+        "v1.2 begins to wipe stores. Data that v1.0 or v1.1 kept is lost in 2 scenarios (a 2).",
+        "v1.1 has other new losses. Data that v1.0 kept is lost in 1 scenario (b 1).",
         "Data is also lost in 1 scenario (b 1), on the first release to run them.",
         "v1.3 stops losing data in 1 scenario (b 1).",
     ]

@@ -59,11 +59,12 @@ class Matrix:
         self.runs = sorted(runs, key=_position)
         self.losses = turns.loss_turns(self.runs)
         self.saves = list(turns.save_turns(self.runs))
-        self.groups: dict[str, list[Row]] = defaultdict(list)
         self._numbers = numbers()
+        groups: dict[str, list[Row]] = defaultdict(list)
         for scenario in sorted({scenario for run in runs for scenario in run.scenarios}):
-            self.groups[turns.group_of(scenario)].append(self._row(scenario))
-        if not self.groups:
+            groups[turns.group_of(scenario)].append(self._row(scenario))
+        self.groups = dict(sorted(groups.items(), key=lambda each: self._gravity(each[1]), reverse=True))
+        if not groups:
             raise BadInput(f"no scenario is listed in {', '.join(run.given for run in runs)}")
 
     def _row(self, scenario: str) -> Row:
@@ -79,13 +80,18 @@ class Matrix:
                 stories[told] = Story(next(self._numbers), now, [], edited=now.digest != latest.digest)
             stories[told].labels.append(run.label)
             before = turns.last_comparable(now, self.runs[:position]) if now.steps else None
-            cells.append(Cell(stories[told], turned=before is not None and before.outcome != now.outcome))
+            turned = before is not None and before.scenarios[scenario].outcome != now.outcome
+            cells.append(Cell(stories[told], turned))
         return Row(latest, cells, list(stories.values()))
 
     def tallies(self, rows: Sequence[Row]) -> list[Counter[Kind]]:
         """For each column, how many of the rows are of each kind."""
         columns = zip(*(row.cells for row in rows), strict=True)
         return [Counter(cell.story.kind for cell in column if cell) for column in columns]
+
+    def _gravity(self, rows: Sequence[Row]) -> tuple[int, int]:
+        cells = sum(self.tallies(rows), Counter[Kind]())
+        return cells["loss"], cells["fault"]
 
     def as_html(self) -> str:
         rows = [row for group in self.groups.values() for row in group]

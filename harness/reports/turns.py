@@ -32,10 +32,10 @@ def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'s' * (number != 1)}"
 
 
-def last_comparable(scenario: ScenarioResult, earlier: Sequence[NamedRun]) -> ScenarioResult | None:
+def last_comparable(scenario: ScenarioResult, earlier: Sequence[NamedRun]) -> NamedRun | None:
     """The latest earlier run of the very same scenario."""
-    found = (run.scenarios.get(scenario.id) for run in reversed(earlier))
-    return next((each for each in found if each and each.steps and each.digest == scenario.digest), None)
+    found = ((run, run.scenarios.get(scenario.id)) for run in reversed(earlier))
+    return next((run for run, each in found if each and each.steps and each.digest == scenario.digest), None)
 
 
 def loss_turns(runs: Sequence[NamedRun]) -> list[Turn]:
@@ -46,12 +46,13 @@ def loss_turns(runs: Sequence[NamedRun]) -> list[Turn]:
     """
     beginnings, ends, from_the_start, losing = [], [], {}, set()
     for position, run in enumerate(runs):
-        begun, ended = [], []
+        begun, ended, keepers = [], [], set()
         for now in (each for each in run.scenarios.values() if each.steps and not is_race(each.id)):
             version = now.id, now.digest
             if now.outcome in DATA_LOSS and version not in losing:
                 losing.add(version)
-                if last_comparable(now, runs[:position]):
+                if keeper := last_comparable(now, runs[:position]):
+                    keepers.add(keeper.label)
                     begun.append(now)
                 else:
                     from_the_start[now.id] = now
@@ -59,12 +60,20 @@ def loss_turns(runs: Sequence[NamedRun]) -> list[Turn]:
                 losing.remove(version)
                 ended.append(now)
         if begun:
-            verb = _BEGINS[Counter(each.outcome for each in begun).most_common(1)[0][0]]
-            detail = f"Data that was kept before is lost in {_tally(begun)}."
-            beginnings.append((len(begun), Turn(f"{run.label} begins to {verb}.", detail, grave=True)))
+            kept_by = " or ".join(each.label for each in runs if each.label in keepers)
+            beginnings.append((run.label, begun, f"Data that {kept_by} kept is lost in {_tally(begun)}."))
         if ended:
             ends.append(Turn(f"{run.label} stops losing data", f"in {_tally(ended)}."))
-    turns = [turn for _, turn in sorted(beginnings, key=lambda each: -each[0])]
+    turns: list[Turn] = []
+    for label, begun, detail in sorted(beginnings, key=lambda each: -len(each[1])):
+        verb = _BEGINS[Counter(each.outcome for each in begun).most_common(1)[0][0]]
+        turns.append(
+            Turn(
+                f"{label} has other new losses." if turns else f"{label} begins to {verb}.",
+                detail,
+                grave=True,
+            )
+        )
     if from_the_start:
         detail = f"in {_tally(from_the_start.values())}, on the first release to run them."
         turns.append(Turn(f"Data is {'also ' * bool(turns)}lost", detail, grave=True))
