@@ -5,6 +5,7 @@ from hashlib import sha256
 from pathlib import Path
 
 import docker
+from rich.text import Text
 
 from fakes.agent_zero.folders import code_files
 from fakes.agent_zero.traits import NEWEST
@@ -40,7 +41,7 @@ def provide_image(engine: docker.DockerClient, base: str, progress: Progress) ->
             forcerm=True,
             decode=True,
         ):
-            log.extend(filter(str.strip, event.get("stream", "").splitlines()))
+            log.extend(filter(str.strip, Text.from_ansi(event.get("stream", "")).plain.splitlines()))
             if "error" in event:
                 raise TargetError("\n".join([f"{failure}: {event['error']}", "The end of its log:", *log]))
     return image
