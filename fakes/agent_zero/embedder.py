@@ -10,16 +10,23 @@ import httpx
 import numpy as np
 from numpy.typing import NDArray
 
+from fakes.agent_zero.traits import Traits
 from harness.reference.embedder import Endpoint
 from harness.targets.routes import NoRoute, route_of
 from harness.targets.settings import Model
 
 
 class CachedEmbedder:
-    def __init__(self, model: Model, client: httpx.Client, cache: Path, namespace: str) -> None:
+    def __init__(self, model: Model, traits: Traits, client: httpx.Client, cache: Path) -> None:
         self._route = route_of(model)
+        unsupported = model.provider.lower() == "lm_studio" and model.kwargs.get("dimensions") is not None
+        if unsupported and not traits.drops_unsupported_kwargs:
+            self._route = NoRoute("lm_studio does not support dimensions")
         self._client = client
         self._cache = cache
+        namespace = (
+            model.provider if traits.mutant == "cache-ignores-name" else f"{model.provider}_{model.name}"
+        )
         self._namespace = re.sub(r"[^\w.-]", "_", namespace)
 
     def query(self, text: str) -> NDArray[np.float32]:

@@ -59,10 +59,9 @@ class ModelledMemory:
 
     def _load(self, folder: Path, model: Model) -> OpenStore:
         folder.mkdir(parents=True, exist_ok=True)
-        namespace = (
-            model.provider if self._mutant == "cache-ignores-name" else f"{model.provider}_{model.name}"
+        embedder = CachedEmbedder(
+            model, self._traits, self._client, self._folders.root / AgentZero.cache_folder
         )
-        embedder = CachedEmbedder(model, self._client, self._folders.root / AgentZero.cache_folder, namespace)
         loaded = None
         if (folder / INDEX).exists():
             if self._trusts(folder):

@@ -34,6 +34,7 @@ class Traits:
     hashes_index: bool = True
     has_presets: bool = True
     tidies_names: bool = True
+    drops_unsupported_kwargs: bool = True
     mutant: Mutant | None = None
 
 
@@ -42,7 +43,9 @@ REFERENCE = Traits("reference")
 _BY_NAME: dict[str, Traits] = {
     "": NEWEST,
     "v2.6": NEWEST,
-    "v1.7": Traits("v1.7", hashes_index=False, has_presets=False, tidies_names=False),
+    "v1.7": Traits(
+        "v1.7", hashes_index=False, has_presets=False, tidies_names=False, drops_unsupported_kwargs=False
+    ),
     **{str(mutant): replace(NEWEST, mutant=mutant) for mutant in MUTANTS},
 }
 

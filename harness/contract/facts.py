@@ -12,7 +12,7 @@ from harness.reference.rebuild import Embed
 from harness.scenario.disk import NO_FILES, Disk
 from harness.scenario.history import Access, Event, Search
 from harness.scenario.ledger import Ledger
-from harness.scenario.steps import Recall
+from harness.scenario.steps import Damage, Recall, Restart
 from harness.store.documents import Memory
 from harness.targets.agent_zero import TOP_K
 
@@ -128,6 +128,15 @@ class Facts:
         """The store and its right vectors, if nothing stood in the way of using it."""
         access = self.access
         return (access.store, access.right) if access and access.right and self.event.undisturbed else None
+
+    @cached_property
+    def tampered(self) -> bool:
+        """Files were damaged behind a running server, which has had no cause to read them."""
+        step, earlier = self.event.step, self.previous
+        if isinstance(step, Damage) and step.running:
+            return True
+        unchanged = earlier is not None and earlier.tampered and earlier.event.disks == self.event.disks
+        return unchanged and not isinstance(step, Restart)
 
     @cached_property
     def index_fault(self) -> IndexFault | None:

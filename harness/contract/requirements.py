@@ -10,14 +10,15 @@ from dataclasses import dataclass
 from typing import Literal
 
 from harness.contract import ranking
-from harness.contract.facts import Facts, index_fault
+from harness.contract.facts import Facts, Harm, index_fault
 from harness.contract.triggers import CHANGE, DAMAGE, KILL, PROVIDER, RESTORE, kind_of
 from harness.reference.embedder import Endpoint
 from harness.reference.store import PROBES
 from harness.scenario import steps
-from harness.scenario.ledger import KNOWLEDGE
+from harness.scenario.disk import Disk
+from harness.scenario.ledger import KNOWLEDGE, Ledger
 from harness.scenario.provider import EmbeddingRequest
-from harness.targets.routes import Route, host_of
+from harness.targets.routes import LocalModel, Route, host_of
 
 Check = Callable[[Facts], str | None]
 
@@ -51,19 +52,25 @@ def requirement(standing: Literal["promised", "proposed"]) -> Callable[[Check], 
 def _harm(facts: Facts) -> str | None:
     for store, harm in facts.new_harms.items():
         if harm.lost:
-            documents = facts.event.disk(store).documents
-            survivors = facts.event.ledgers[store].stored(facts.event.disk(store)).keys()
-            if documents is None:
-                return "documents unreadable"
-            if harm.unexpected:
-                return "documents under new ids"
-            just_written = set(facts.event.ledgers[store].touched[-1:])
-            return "some documents lost" if survivors - just_written else "all documents lost"
+            return _loss(harm, facts.event.ledgers[store], facts.event.disk(store))
         if harm.altered:
             return "documents altered"
         if harm.unexpected:
             return "unexpected documents"
     return None
+
+
+def _loss(harm: Harm, ledger: Ledger, disk: Disk) -> str:
+    if disk.documents is None:
+        return "documents unreadable"
+    stored = ledger.stored(disk)
+    strangers = {stored[label].text for label in harm.unexpected}
+    if all(
+        any(version and version.text in strangers for version in ledger.versions(label))
+        for label in harm.lost
+    ):
+        return "documents under new ids"
+    return "some documents lost" if stored.keys() - set(ledger.touched[-1:]) else "all documents lost"
 
 
 def _after(facts: Facts, *kinds: str) -> bool:
@@ -148,8 +155,10 @@ def change_takes_effect(facts: Facts) -> str | None:
 @requirement("proposed")
 def index_matches_model(facts: Facts) -> str | None:
     """Once a store has been used, its vectors are the ones that the configured model gives now."""
-    refused = not facts.event.reply.ok and any(request.status != 200 for request in facts.event.requests)
-    return None if refused else facts.index_fault
+    statuses = {request.status for request in facts.event.requests}
+    local = facts.access is not None and isinstance(facts.access.route, LocalModel)
+    never_opened = not facts.event.reply.ok and statuses != {200} and not local
+    return None if never_opened or facts.tampered else facts.index_fault
 
 
 @requirement("proposed")

@@ -177,3 +177,12 @@ steps:
   - fail: {with: nan}
   - add
 expect: {v2.6: {outcome: silent-miss, lost: none}}
+---
+name: reordered-then-delete
+title: A rebuild that a delete begins is answered out of order
+steps:
+  - seed
+  - configure: {name: nomic-embed-text, via: restart}
+  - fail: {with: reordered}
+  - delete
+expect: {v2.6: {outcome: silent-miss, lost: none}}

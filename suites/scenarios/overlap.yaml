@@ -40,3 +40,12 @@ steps:
   - overlap: {configure: {name: bge-small}}
   - delete
 expect: {v2.6: {outcome: width-assertion}}
+---
+name: second-change-same-width
+title: A second change during a rebuild leaves the first one's vectors
+steps:
+  - seed
+  - configure: {name: bge-small, via: restart}
+  - overlap: {configure: {name: all-minilm}}
+  - delete
+expect: {v2.6: {outcome: wrong-vectors}}

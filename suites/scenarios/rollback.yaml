@@ -125,3 +125,36 @@ steps:
   - restore
   - recall: {via: chat}
 expect: {v2.6: {outcome: silent-miss}}
+---
+name: restore-then-old-width
+title: A restore goes back to a narrower model, and the next save writes the wider index
+steps:
+  - seed
+  - backup
+  - configure: {name: nomic-embed-text}
+  - recall
+  - restore
+  - delete
+expect: {v2.6: {outcome: width-assertion}}
+---
+name: restore-then-old-vectors
+title: A restore goes back to another model, and the next save writes the newer vectors
+steps:
+  - seed
+  - backup
+  - configure: {name: bge-small}
+  - recall
+  - restore
+  - delete
+expect: {v2.6: {outcome: silent-miss}}
+---
+name: restore-then-extra-hit
+title: A memory that a restore took away is still recalled
+steps:
+  - seed
+  - add
+  - backup
+  - add
+  - restore
+  - recall
+expect: {v2.6: {outcome: wrong-ranking}}
