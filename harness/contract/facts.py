@@ -15,6 +15,7 @@ from harness.scenario.ledger import Ledger
 from harness.scenario.steps import Damage, Recall, Restart
 from harness.store.documents import Memory
 from harness.targets.agent_zero import TOP_K
+from harness.targets.routes import LocalModel
 
 IndexFault = Literal[
     "unreadable index",
@@ -144,6 +145,12 @@ class Facts:
             return None
         store, right = self.fair_access
         return index_fault(self.event.disk(store), right, self.event.longest_text)
+
+    @property
+    def got_vectors(self) -> bool:
+        """The step got as far as the model, which answered. A local model's answers cannot be seen."""
+        local = self.access is not None and isinstance(self.access.route, LocalModel)
+        return local or {request.status for request in self.event.requests} == {200}
 
     @property
     def by_chat(self) -> bool:

@@ -18,7 +18,7 @@ from harness.scenario import steps
 from harness.scenario.disk import Disk
 from harness.scenario.ledger import KNOWLEDGE, Ledger
 from harness.scenario.provider import EmbeddingRequest
-from harness.targets.routes import LocalModel, Route, host_of
+from harness.targets.routes import Route, host_of
 
 Check = Callable[[Facts], str | None]
 
@@ -155,10 +155,8 @@ def change_takes_effect(facts: Facts) -> str | None:
 @requirement("proposed")
 def index_matches_model(facts: Facts) -> str | None:
     """Once a store has been used, its vectors are the ones that the configured model gives now."""
-    statuses = {request.status for request in facts.event.requests}
-    local = facts.access is not None and isinstance(facts.access.route, LocalModel)
-    never_opened = not facts.event.reply.ok and statuses != {200} and not local
-    return None if never_opened or facts.tampered else facts.index_fault
+    opened = facts.event.reply.ok or facts.got_vectors
+    return facts.index_fault if opened and not facts.tampered else None
 
 
 @requirement("proposed")
@@ -172,8 +170,9 @@ def recall_finds(facts: Facts) -> str | None:
 @requirement("proposed")
 def chat_recalls(facts: Facts) -> str | None:
     """With a working model, a chat about a memory has that memory in its prompt."""
-    refused = any(request.status != 200 for request in facts.event.requests)
-    return "recall misses" if facts.fair_access and facts.by_chat and facts.missed and not refused else None
+    never_asked = facts.event.reply.ok and not facts.event.requests
+    judged = facts.fair_access and facts.by_chat and (facts.got_vectors or never_asked)
+    return "recall misses" if judged and facts.missed else None
 
 
 @requirement("proposed")

@@ -57,18 +57,17 @@ class Triggers:
                     yield f"{RESTORE}: without a hash"
             case steps.Race():
                 yield "overlap: race"
-            case steps.Edit() if event.reply.status == "failed":
-                yield f"{PROVIDER}: failed edit"
         if event.killed_at:
             yield f"{KILL}: at {event.killed_at}"
-        if isinstance(step, steps.Edit) and event.reply.status == "failed":
-            return
+        failed_edit = isinstance(step, steps.Edit) and event.reply.status == "failed"
+        if failed_edit:
+            yield f"{PROVIDER}: failed edit"
         for request in event.requests:
             if request.fault in _SPOILT:
                 yield f"{PROVIDER}: {_SPOILT[request.fault]}"
             elif request.status == 400 and (request.fault is None or request.fault in LIMITS):
                 yield f"{PROVIDER}: limit"
-            elif request.fault:
+            elif request.fault and not failed_edit:
                 yield f"{PROVIDER}: outage"
 
     def _changes(self, model: Model) -> Iterator[str]:

@@ -186,3 +186,12 @@ steps:
   - fail: {with: reordered}
   - delete
 expect: {v2.6: {outcome: silent-miss, lost: none}}
+---
+name: other-width-old-vectors
+title: A batch at another width stops a rebuild for a model of the same width
+steps:
+  - seed
+  - configure: {name: bge-small, via: restart}
+  - fail: {with: other-width, after: 1}
+  - delete
+expect: {v2.6: {outcome: wrong-vectors, lost: none}}
