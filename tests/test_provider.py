@@ -77,6 +77,7 @@ def test_dimensions_cuts_and_normalises(provider):
         ({"texts": ["a"], "dimensions": 385}, 400),
         ({"texts": ["a"] * 2049, "model": "text-embedding-3-small"}, 400),
         ({"texts": ["a" * 32_769], "model": "text-embedding-3-small"}, 400),
+        ({"texts": ["a"] * 70_000, "model": "text-embedding-3-large"}, 413),
         ({"texts": [""], "model": "text-embedding-3-small"}, 400),
     ],
 )

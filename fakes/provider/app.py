@@ -13,6 +13,7 @@ import httpx
 import orjson
 import respx
 from werkzeug import Request, Response
+from werkzeug.exceptions import RequestEntityTooLarge
 
 from fakes.provider import chat, embeddings
 from fakes.provider.vectors import Refusal, space_of
@@ -26,6 +27,7 @@ from harness.targets.agent_zero import MAIN_CHAT_MODEL
 from harness.targets.routes import host_of
 
 REACHABLE = r"(.+\.test|host\.docker\.internal)"
+MOST_REQUEST_BYTES = 128 * 2**20
 
 
 class FakeProvider:
@@ -92,6 +94,7 @@ class FakeProvider:
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         request = Request(environ)
+        request.max_content_length = MOST_REQUEST_BYTES
         try:
             body = json.loads(request.get_data() or "{}")
             if request.path.endswith("/chat/completions"):
@@ -101,9 +104,11 @@ class FakeProvider:
             else:
                 raise Refusal(404, f"{request.path} is not served here")
         except Refusal as refusal:
-            error = orjson.dumps({"error": {"message": str(refusal), "type": "fake_provider_error"}})
+            complaint = orjson.dumps({"error": {"message": str(refusal), "type": "fake_provider_error"}})
             # OpenAI's SDK obeys this header, so its retries cost no waiting.
-            response = Response(error, refusal.status, {"retry-after-ms": "1"}, "application/json")
+            response = Response(complaint, refusal.status, {"retry-after-ms": "1"}, "application/json")
+        except RequestEntityTooLarge as error:
+            return error(environ, start_response)
         return response(environ, start_response)
 
     def _chat(self, body: dict[str, Any]) -> Response:
@@ -128,7 +133,7 @@ class FakeProvider:
         try:
             space = space_of(host, request.path, model, dimensions)
             embeddings.enforce_format(host, body)
-            embeddings.enforce_limits(model, texts, fault)
+            embeddings.enforce_limits(model, texts, space.width, fault)
             if isinstance(fault, int):
                 raise Refusal(fault, f"the provider is failing with status {fault}")
         except Refusal as refusal:

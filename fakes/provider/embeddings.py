@@ -19,6 +19,8 @@ from harness.scenario.steps import FaultKind
 
 OPENAI_BATCH_LIMIT = 2048
 OPENAI_REQUEST_TOKEN_LIMIT = 300_000
+MOST_COMPONENTS = 200_000_000
+"""In one reply. This guards the harness's memory; the largest seed at width 1536 is below it."""
 STRICT_HOST = "strict.test"
 
 
@@ -28,8 +30,10 @@ def enforce_format(host: str, body: dict[str, Any]) -> None:
         raise Refusal(422, "encoding_format must be 'float' or 'base64'")
 
 
-def enforce_limits(model: str, texts: Sequence[str], fault: FaultKind | None) -> None:
+def enforce_limits(model: str, texts: Sequence[str], width: int, fault: FaultKind | None) -> None:
     """OpenAI's own models have its documented limits. A fault gives any model small ones."""
+    if len(texts) * width > MOST_COMPONENTS:
+        raise Refusal(413, "the request is too large for the fake provider")
     tokens = [len(text) / CHARACTERS_PER_TOKEN for text in texts]
     most_inputs = most_tokens = float("inf")
     if model.startswith("text-embedding-"):

@@ -22,6 +22,7 @@ PATHS = {"openai": "/v1/embeddings", "ollama": "/api/embed"}
 MIRRORS = {"mirror.test": "alpha.test", "host.docker.internal": "alpha.test"}
 NARROW_HOST = "narrow.test"
 CHAT_ONLY_HOST = "chat.test"
+WORDS_AT_ONCE = 4096
 
 
 class Refusal(Exception):
@@ -61,9 +62,13 @@ def space_of(host: str, path: str, model: str, dimensions: object) -> Space:
 @lru_cache(maxsize=16_384)
 def _text_vector(space: Space, text: str) -> NDArray[np.float32]:
     words = re.findall(r"\w+", text.casefold()) or [text]
-    signed = np.frombuffer(b"".join([_word_bytes(space.name, space.width, word) for word in words]), np.int8)
     # The half makes the bytes' mean zero, or every vector would lean the same way.
-    total = signed.reshape(len(words), space.width).sum(axis=0, dtype=np.int32) + len(words) / 2
+    total = np.full(space.width, len(words) / 2)
+    for start in range(0, len(words), WORDS_AT_ONCE):
+        signed = b"".join(
+            [_word_bytes(space.name, space.width, word) for word in words[start : start + WORDS_AT_ONCE]]
+        )
+        total += np.frombuffer(signed, np.int8).reshape(-1, space.width).sum(axis=0, dtype=np.int32)
     vector: NDArray[np.float32] = (total / np.sqrt(total @ total)).astype(np.float32)
     return vector
 

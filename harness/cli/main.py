@@ -18,10 +18,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name in COMMANDS:
-        try:
-            module = import_module(f"harness.cli.{name}")
-        except ModuleNotFoundError:
-            continue
+        module = import_module(f"harness.cli.{name}")
         command = commands.add_parser(
             name, help=module.__doc__, description=module.__doc__, allow_abbrev=False
         )

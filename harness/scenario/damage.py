@@ -4,11 +4,13 @@ import codecs
 import io
 import zipfile
 
+from harness.errors import TargetError
 from harness.scenario.disk import Disk
 from harness.scenario.steps import Damage, StoreFile
 from harness.store.files import DOCUMENTS, HASH, INDEX, MODEL, dump_hash
 from harness.store.index import dump_vectors
 
+MOST_BACKUP_GIBIBYTES = 2
 FILE_NAMES: dict[StoreFile, str] = {"index": INDEX, "documents": DOCUMENTS, "hash": HASH, "model": MODEL}
 
 
@@ -48,8 +50,13 @@ def damaged(step: Damage, disk: Disk) -> bytes | None:
 def without_hash_files(archive: bytes) -> bytes:
     """The backup as a release from before the hash file writes it."""
     output = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(archive)) as source, zipfile.ZipFile(output, "w") as copy:
-        for entry in source.infolist():
-            if not entry.filename.endswith(f"/{HASH}"):
-                copy.writestr(entry, source.read(entry))
+    try:
+        with zipfile.ZipFile(io.BytesIO(archive)) as source, zipfile.ZipFile(output, "w") as copy:
+            if sum(entry.file_size for entry in source.infolist()) > MOST_BACKUP_GIBIBYTES * 2**30:
+                raise TargetError(f"the backup unpacks to more than the limit of {MOST_BACKUP_GIBIBYTES} GiB")
+            for entry in source.infolist():
+                if not entry.filename.endswith(f"/{HASH}"):
+                    copy.writestr(entry, source.read(entry))
+    except zipfile.BadZipFile as error:
+        raise TargetError(f"unknown backup format: {error}") from None
     return output.getvalue()
