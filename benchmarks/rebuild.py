@@ -7,6 +7,8 @@ dashboard request after a change of name, on a server that is already up. Memory
 """
 
 import argparse
+import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -44,6 +46,7 @@ sys.exit(status)
 @dataclass(frozen=True)
 class Cost:
     seconds: float
+    cpu_seconds: float
     megabytes: float
     provider_seconds: float
 
@@ -56,7 +59,9 @@ def main() -> None:
     parser.add_argument("--widths", type=int, nargs="+", default=[384, 1536])
     parser.add_argument("--repeats", type=int, default=5, help="of our side, whose median run is shown")
     options = parser.parse_args()
-    print("| Documents | Width | Ours (provider's share) | Agent Zero (provider's share) | Faster | Memory |")
+    print(
+        "| Documents | Width | Ours (CPU, provider's CPU) | Agent Zero (the same) | Faster (CPU) | Memory |"
+    )
     print("|--:|--:|--:|--:|--:|--:|")
     for width in options.widths:
         provider = TableProvider(width)
@@ -71,13 +76,17 @@ def main() -> None:
                 if options.checkout:
                     host = SourceHost(options.checkout, options.python, provider_port=server.port, cold=False)
                     theirs = agent_zeros(files, provider, host, size)
-                    ratios = f"{theirs.seconds / mine.seconds:.1f}x | {mine.megabytes / theirs.megabytes:.0%}"
+                    ratios = (
+                        f"{theirs.seconds / mine.seconds:.1f}x ({theirs.cpu_seconds / mine.cpu_seconds:.1f}x)"
+                    )
+                    ratios += f" | {mine.megabytes / theirs.megabytes:.0%}"
                     row += f" {cell(theirs)} | {ratios} |"
                 print(row, flush=True)
 
 
 def cell(cost: Cost) -> str:
-    return f"{cost.seconds:.2f} s ({cost.provider_seconds:.2f} s), {cost.megabytes:,.0f} MB"
+    cpu = f"{cost.cpu_seconds:.2f}, {cost.provider_seconds:.2f}"
+    return f"{cost.seconds:.2f} s ({cpu}), {cost.megabytes:,.0f} MB"
 
 
 def old_store(size: int, provider: TableProvider) -> dict[str, bytes]:
@@ -96,6 +105,7 @@ def ours(files: Mapping[str, bytes], provider: TableProvider, port: int, repeats
                 arguments = ["rebuild", store, "--output", f"{scratch}/output"]
                 arguments += ["--provider", NEW_MODEL.provider, "--name", NEW_MODEL.name]
                 arguments += ["--api-base", f"http://127.0.0.1:{port}/v1"]
+                cpu_before = children_cpu()
                 provider.seconds, started = 0, time.perf_counter()
                 done = subprocess.run(
                     [sys.executable, "-c", _COMMAND, *arguments], capture_output=True, text=True
@@ -103,7 +113,9 @@ def ours(files: Mapping[str, bytes], provider: TableProvider, port: int, repeats
                 seconds = time.perf_counter() - started
                 if done.returncode:
                     sys.exit(done.stderr)
-                yield Cost(seconds, peak_megabytes(done.stdout), provider.seconds)
+                yield Cost(
+                    seconds, children_cpu() - cpu_before, peak_megabytes(done.stdout), provider.seconds
+                )
 
 
 def agent_zeros(files: Mapping[str, bytes], provider: TableProvider, host: SourceHost, size: int) -> Cost:
@@ -116,29 +128,44 @@ def agent_zeros(files: Mapping[str, bytes], provider: TableProvider, host: Sourc
         client = host.start()
         client.timeout = None
         agent_zero.session = Session(client, agent_zero.prefix, give_up)
+        processes = list(descendants(Path("/proc/self")))
+        cpu_before = sum(map(cpu_seconds, processes))
         provider.texts, provider.seconds, started = 0, 0, time.perf_counter()
         reply = agent_zero.search(agent_zero.store_name(GLOBAL), "example")
         seconds = time.perf_counter() - started
+        cpu = sum(map(cpu_seconds, processes)) - cpu_before
         [recorded] = host.read([f"{folder}/{MODEL}"]).values()
         if not reply.ok or provider.texts < size or read_model(recorded)[1] != NEW_MODEL.name:
             sys.exit(f"Agent Zero did not rebuild the store: {reply.message}")
-        return Cost(seconds, max(map(peak_megabytes, descendants(Path("/proc/self")))), provider.seconds)
+        # The server is the largest of the host's processes.
+        peak = max(peak_megabytes((process / "status").read_text()) for process in processes)
+        return Cost(seconds, cpu, peak, provider.seconds)
 
 
 def give_up(error: Exception) -> Reply:
     raise TargetError(f"Agent Zero did not answer: {error!r}")
 
 
-def descendants(process: Path) -> Iterator[str]:
-    """The status of each. The server is the largest."""
+def descendants(process: Path) -> Iterator[Path]:
     for children in process.glob("task/*/children"):
         for child in children.read_text().split():
-            yield Path("/proc", child, "status").read_text()
+            yield Path("/proc", child)
             yield from descendants(Path("/proc", child))
 
 
+def cpu_seconds(process: Path) -> float:
+    user, system = (process / "stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+def children_cpu() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def peak_megabytes(status: str) -> float:
-    return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
+    """Zero for a process that has ended, whose status lacks the line."""
+    return sum(map(int, re.findall(r"VmHWM:\s*(\d+) kB", status))) * 1024 / 1e6
 
 
 if __name__ == "__main__":

@@ -24,10 +24,10 @@ class TableProvider:
         self.seconds = 0.0
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        started = time.perf_counter()
+        started = time.thread_time()
         body = orjson.loads(Request(environ).get_data())
         rows = [zlib.crc32(text.encode()) % ROWS for text in body["input"]]
         reply = openai_reply(body, self.table[rows], tokens=len(rows), reordered=False)
         self.texts += len(rows)
-        self.seconds += time.perf_counter() - started
+        self.seconds += time.thread_time() - started
         return Response(reply, mimetype="application/json")(environ, start_response)

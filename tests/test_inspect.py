@@ -13,6 +13,8 @@ import yaml
 
 from harness.cli.main import main
 from harness.errors import BadInput
+from harness.repair.cache import cache_file
+from harness.repair.settings import Model
 from harness.repair.sources import load_memories
 from harness.scenario.seeds import seed_memories
 from harness.scenario.steps import Fail
@@ -186,7 +188,7 @@ def test_a_store_too_large_for_one_request_to_openai_is_in_trouble(tmp_path, ins
 
 @pytest.mark.parametrize(
     ("embed", "status", "differing"),
-    [(space(), 0, 0), (space(host="beta.test"), 1, 12), (space("nomic-embed-text"), 1, 12)],
+    [(space(), 0, 0), (space(host="beta.test"), 1, 11), (space("nomic-embed-text"), 1, 11)],
 )
 def test_an_endpoint_shows_vectors_of_another_model(tmp_path, inspect, provider, embed, status, differing):
     write(tmp_path, store_files(embed=embed))
@@ -199,6 +201,18 @@ def test_an_endpoint_whose_vectors_are_not_of_unit_length_is_trouble(tmp_path, i
     status, report = inspect(write(tmp_path, SOUND), "--api-base", f"http://127.0.0.1:{provider.port}/v1")
     assert status == 1
     assert "another model" in report["stores"][0]["remedy"]
+
+
+@pytest.mark.parametrize(
+    ("embed", "action"),
+    [(space(), "re-embed"), (space(host="beta.test"), "misrecall"), (space("nomic-embed-text"), "fail")],
+)
+def test_a_stale_cache_spoils_a_re_embedding(tmp_path, inspect, provider, embed, action):
+    text = seed_memories(1)[0].text
+    entry = {cache_file(Model(**SLOT), text): json.dumps(embed([text])[0].tolist()).encode()}
+    write(tmp_path, {**under(DEFAULT, with_change(SOUND, MODEL, None)), **presets(), **entry})
+    _, report = inspect(tmp_path, "--api-base", f"http://127.0.0.1:{provider.port}/v1")
+    assert report["stores"][0]["action"] == action
 
 
 def test_a_refused_store_does_not_hide_the_others(tmp_path, inspect):

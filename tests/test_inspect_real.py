@@ -7,12 +7,14 @@ import pytest
 
 import suites
 from harness.cli.main import main
+from harness.repair import settings
+from harness.repair.cache import cache_file
 from harness.scenario.files import load_folder
 from harness.scenario.scenario import Scenario
 from harness.scenario.steps import DAMAGES, Configure, Damage, Edit, Kill, Recall, Restore, Seed
 from harness.store.files import DOCUMENTS, HASH
 from harness.targets.settings import GLOBAL, Model
-from tests.stores import copy_out, reach_as_the_target_does
+from tests.stores import copy_out, reach_as_the_target_does, write
 
 
 def damaged_states():
@@ -21,7 +23,7 @@ def damaged_states():
         for number, step in enumerate(entry.scenario.steps, 1):
             if isinstance(step, Damage | Restore | Kill):
                 steps = number + isinstance(step, Kill)
-                yield pytest.param(entry.scenario, steps, id=f"{entry.id}@{steps}")
+                yield pytest.param(entry.scenario, steps, id=f"shipped-{entry.id}-step-{steps}")
     single = [Damage(file=file, how=how) for file in DAMAGES for how in DAMAGES[file]]
     cases = {
         f"{first.file}-{first.how}+{second.file}-{second.how}": [first, second]
@@ -68,13 +70,11 @@ def what_it_does(stage, store):
     if not after.documents.memories and after.files != before.files:
         had_nothing = DOCUMENTS not in before.files or (before.documents and not before.documents.memories)
         return "create" if had_nothing else "erase"
-    if "Indexing memories" in stage.event.console:
-        return "re-embed"
     for memory in after.documents.memories.values():
         reply = api.search(api.store_name(store), memory.text)
         if not reply.ok or memory.id not in api.ids_in(reply):
             return "misrecall"
-    return "load"
+    return "re-embed" if "Indexing memories" in stage.event.console else "load"
 
 
 @pytest.mark.parametrize(("scenario", "steps"), list(damaged_states()))
@@ -86,6 +86,11 @@ def test_the_forecast_comes_true(bench, scenario, steps, tmp_path, capsys, monke
     stage.rig.provider.fail(None)
     reach_as_the_target_does(stage.rig.provider, monkeypatch)
     copy_out(stage, tmp_path)
+    for store, ledger in stage.ledgers.items():
+        model = settings.Model(stage.model(store).provider, stage.model(store).name)
+        write(
+            tmp_path, stage.rig.host.read([cache_file(model, each.text) for each in ledger.memories.values()])
+        )
 
     def forecast(store, *options):
         main(["inspect", str(tmp_path), "--json", *options])
@@ -98,4 +103,5 @@ def test_the_forecast_comes_true(bench, scenario, steps, tmp_path, capsys, monke
         action = what_it_does(stage, store)
         assert probed["action"] == action
         # Only an endpoint can show that well-formed vectors are the wrong ones.
-        assert from_files["action"] == ("load" if probed["sampled"] else action)
+        hidden = action == "misrecall" and probed["sampled"]
+        assert from_files["action"] in (("load", "re-embed") if hidden else (action,))

@@ -1,22 +1,28 @@
 """What `inspect` finds out about one store. `--json` prints these fields."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from harness.reference.embedder import embed_all, embed_prefix
 from harness.reference.probe import differing, sample
+from harness.repair.cache import CACHE, cached_vectors
 from harness.repair.costs import count_tokens
 from harness.repair.forecast import Action, Contents, Forecast, forecast_for
 from harness.repair.providers import NOT_UNIT, Provider
 from harness.repair.settings import Model
+from harness.repair.trees import Tree
+from harness.store.documents import Memory
 from harness.store.files import DOCUMENTS, INDEX, MODEL, HashState
 
 SAMPLE = 16
 OPENAI_MOST_TEXTS = 2048
 OPENAI_MOST_TOKENS = 300_000
 
+_STALE = "and its cache holds vectors"
 _REBUILD = "`a0-conformance rebuild` makes a sound store from index.pkl"
 
 
@@ -47,30 +53,17 @@ class Diagnosis:
     remedy: str | None
 
 
-def diagnose(store: Contents, configured: Model | None, provider: Provider | None = None) -> Diagnosis:
-    """With a provider, an index that Agent Zero would keep is held against it."""
+def diagnose(store: Contents, configured: Model | None, home: Tree, provider: Provider | None) -> Diagnosis:
+    """With a provider, the vectors that Agent Zero would reuse are held against it."""
     memories = list(store.documents.memories.values()) if store.documents else []
     documents = len(memories) if store.documents else None
     tokens = count_tokens(memories)
-    forecast = forecast_for(store, configured)
-    sampled = _sample(store, provider) if provider and forecast.action == "load" else None
-    if sampled and store.vectors is not None and sampled.width != store.vectors.shape[1]:
-        forecast = Forecast("misrecall", f"the endpoint gives width {sampled.width}, so each search raises")
-    elif sampled and provider and not provider.gives_unit_vectors:
-        forecast = Forecast("misrecall", NOT_UNIT)
-    elif sampled and sampled.differing:
-        cause = (
-            f"{sampled.differing} of {sampled.size} sampled vectors are not the ones that the endpoint gives"
-        )
-        forecast = Forecast("misrecall", cause)
+    forecast, sampled = forecast_for(store, configured), None
     model = configured or store.model
-    too_many = len(memories) > OPENAI_MOST_TEXTS or tokens > OPENAI_MOST_TOKENS
-    if forecast.action == "re-embed" and model and model.provider == "openai" and too_many:
-        forecast = Forecast(
-            "fail",
-            f"{forecast.cause}, so it sends all that is not in its cache in one request, "
-            f"and OpenAI takes at most {OPENAI_MOST_TEXTS:,} texts and {OPENAI_MOST_TOKENS:,} tokens",
-        )
+    if forecast.action == "load" and provider:
+        forecast, sampled = _probe_index(store, provider)
+    elif forecast.action == "re-embed" and model:
+        forecast, sampled = _follow_re_embedding(forecast, memories, model, home, provider)
     documents_gone = bool(store.present) and DOCUMENTS not in store.present
     in_trouble = documents_gone or forecast.action in ("misrecall", "erase", "fail")
     areas = Counter(area if isinstance(area := each.metadata.get("area"), str) else "" for each in memories)
@@ -97,17 +90,52 @@ def memories_in_words(count: int) -> str:
     return "1 memory" if count == 1 else f"{count:,} memories"
 
 
-def _sample(store: Contents, provider: Provider) -> Sampled | None:
-    memories = store.documents.in_row_order() if store.documents else None
-    if memories is None or store.vectors is None:
-        return None
-    rows = sample(len(memories), SAMPLE)
-    fresh = embed_all([memories[row].text for row in rows] or ["example"], provider.request, embed_prefix)
-    stored = np.asarray(store.vectors[rows])
-    comparable = fresh.shape[1] == stored.shape[1]
-    return Sampled(
-        len(rows), differing(stored, fresh[: len(rows)]) if comparable else len(rows), fresh.shape[1]
+def _probe_index(store: Contents, provider: Provider) -> tuple[Forecast, Sampled]:
+    assert store.documents is not None
+    assert store.vectors is not None
+    memories, rows = store.documents.memories, store.documents.rows
+    chosen = {memories[rows[row]].text: store.vectors[row] for row in sample(len(rows), SAMPLE)}
+    sampled = _compare(chosen, provider)
+    if sampled.width != store.vectors.shape[1]:
+        return Forecast(
+            "misrecall", f"the endpoint gives width {sampled.width}, so each search raises"
+        ), sampled
+    if not provider.gives_unit_vectors:
+        return Forecast("misrecall", NOT_UNIT), sampled
+    if sampled.differing:
+        return Forecast("misrecall", "its vectors are not the ones that the endpoint gives"), sampled
+    return Forecast("load"), sampled
+
+
+def _follow_re_embedding(
+    forecast: Forecast, memories: list[Memory], model: Model, home: Tree, provider: Provider | None
+) -> tuple[Forecast, Sampled | None]:
+    texts = {memories[row].text for row in sample(len(memories), SAMPLE)}
+    cached = cached_vectors(home, model, sorted(texts))
+    sampled = _compare(cached, provider) if cached and provider else None
+    width = sampled.width if sampled else model.width
+    if width and any(len(vector) != width for vector in cached.values()):
+        return Forecast("fail", f"{forecast.cause}, {_STALE} of another width"), sampled
+    if sampled and sampled.differing:
+        return Forecast("misrecall", f"{forecast.cause}, {_STALE} of another model"), sampled
+    too_many = len(memories) > OPENAI_MOST_TEXTS or count_tokens(memories) > OPENAI_MOST_TOKENS
+    if model.provider == "openai" and too_many and len(cached) < len(texts):
+        cause = (
+            f"{forecast.cause}, so it sends all that is not in its cache in one request, "
+            f"and OpenAI takes at most {OPENAI_MOST_TEXTS:,} texts and {OPENAI_MOST_TOKENS:,} tokens"
+        )
+        return Forecast("fail", cause), sampled
+    return forecast, sampled
+
+
+def _compare(vectors: Mapping[str, ArrayLike], provider: Provider) -> Sampled:
+    """`vectors` are by text."""
+    fresh = embed_all([*vectors] or ["example"], provider.request, embed_prefix)
+    kept = [np.asarray([vector], np.float32) for vector in vectors.values()]
+    wrong = sum(
+        old.size != new.size or differing(old, new[None]) for old, new in zip(kept, fresh, strict=False)
     )
+    return Sampled(len(vectors), wrong, fresh.shape[1])
 
 
 def _sentence(forecast: Forecast, documents: int | None) -> str:
@@ -131,8 +159,10 @@ def _remedy(store: Contents, forecast: Forecast) -> str:
         )
     if forecast.action == "erase":
         return f"Do not start Agent Zero. Copy the store's folder somewhere safe; {_REBUILD}."
+    if _STALE in forecast.cause:
+        return f"Stop Agent Zero and delete {CACHE} in its folder."
     if forecast.cause == NOT_UNIT:
         return f"Choose another model; {_REBUILD}."
     if [*store.damage] == [MODEL] and store.hash != "wrong" and INDEX in store.present:
-        return f"Delete {MODEL}, and Agent Zero re-embeds the store. Or {_REBUILD}."
+        return f"Delete {MODEL} and {CACHE}, and Agent Zero re-embeds the store. Or {_REBUILD}."
     return f"The documents are safe: {_REBUILD}. Do not delete {INDEX}, or Agent Zero erases them."

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from harness.errors import BadInput
+from harness.repair.cache import CACHE
 from harness.repair.costs import PRICES_DATE, cost
 from harness.repair.diagnosis import Diagnosis, diagnose
 from harness.repair.forecast import read_contents
@@ -42,9 +43,15 @@ def examine(
         finding.refused = str(refusal)
         return finding
     asked = model or contents.model
-    finding.diagnosis = diagnose(contents, model, endpoint_for(asked) if endpoint_for and asked else None)
+    finding.diagnosis = diagnose(
+        contents, model, source.home, endpoint_for(asked) if endpoint_for and asked else None
+    )
     if finding.diagnosis.action == "load" and not endpoint_for:
         finding.notes.append("The files cannot show a change of endpoint; --probe or --api-base checks that.")
+    if finding.diagnosis.action == "re-embed" and not finding.diagnosis.sampled:
+        finding.notes.append(
+            f"If this name was ever used with other kwargs or endpoints, delete {CACHE} first."
+        )
     return finding
 
 
