@@ -19,7 +19,7 @@ def benches(real_target, bench_for):
 
 
 @pytest.mark.parametrize("name", PROPERTIES)
-def test_the_fake_does_what_agent_zero_does(benches, name, pytestconfig, record_property):
+def test_the_fake_does_what_agent_zero_does(benches, name, pytestconfig):
     real, fake = benches
     scenarios = generate(PROPERTIES[name], pytestconfig.option.seed, pytestconfig.option.examples or 6)
     disagreements = [
@@ -32,7 +32,7 @@ def test_the_fake_does_what_agent_zero_does(benches, name, pytestconfig, record_
         for scenario in scenarios
         if (found := differences(real.observe(name, scenario), fake.observe(name, scenario)))
     ]
-    record_property("scenarios", len(scenarios))
+    print(f"{name}: compared {len(scenarios)} scenarios")
     if disagreements:
         pytest.fail(
             f"{len(disagreements)} of {len(scenarios)} differ:\n\n" + "\n\n".join(disagreements),

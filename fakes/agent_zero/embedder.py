@@ -19,9 +19,9 @@ from harness.targets.settings import Model
 class CachedEmbedder:
     def __init__(self, model: Model, traits: Traits, client: httpx.Client, cache: Path) -> None:
         self._route = route_of(model)
-        unsupported = model.provider.lower() == "lm_studio" and model.kwargs.get("dimensions") is not None
-        if unsupported and not traits.drops_unsupported_kwargs:
-            self._route = NoRoute("lm_studio does not support dimensions")
+        local_server = model.provider.lower() in ("lm_studio", "ollama")
+        if local_server and model.kwargs.get("dimensions") is not None and traits.refuses_dimensions:
+            self._route = NoRoute(f"{model.provider} does not support dimensions")
         self._client = client
         self._cache = cache
         namespace = (

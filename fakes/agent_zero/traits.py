@@ -34,7 +34,7 @@ class Traits:
     hashes_index: bool = True
     has_presets: bool = True
     tidies_names: bool = True
-    drops_unsupported_kwargs: bool = True
+    refuses_dimensions: bool = False
     mutant: Mutant | None = None
 
 
@@ -44,7 +44,7 @@ _BY_NAME: dict[str, Traits] = {
     "": NEWEST,
     "v2.6": NEWEST,
     "v1.7": Traits(
-        "v1.7", hashes_index=False, has_presets=False, tidies_names=False, drops_unsupported_kwargs=False
+        "v1.7", hashes_index=False, has_presets=False, tidies_names=False, refuses_dimensions=True
     ),
     **{str(mutant): replace(NEWEST, mutant=mutant) for mutant in MUTANTS},
 }

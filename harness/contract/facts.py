@@ -127,8 +127,11 @@ class Facts:
     @cached_property
     def fair_access(self) -> tuple[str, Embed] | None:
         """The store and its right vectors, if nothing stood in the way of using it."""
-        access = self.access
-        return (access.store, access.right) if access and access.right and self.event.undisturbed else None
+        access, event = self.access, self.event
+        if access is None or access.right is None or not event.undisturbed:
+            return None
+        refused = access.refusable and not event.reply.ok and not event.requests
+        return None if refused else (access.store, access.right)
 
     @cached_property
     def tampered(self) -> bool:

@@ -35,6 +35,8 @@ class Access:
     """Where the settings in force send texts."""
     right: Embed | None
     """The vectors that the store should hold; None if that model cannot work."""
+    refusable: bool
+    """It has a kwarg that some versions of LiteLLM refuse before any request."""
 
 
 @dataclass

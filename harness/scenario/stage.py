@@ -110,7 +110,7 @@ class Stage:
 
     def _note_access(self, store: str, model: Model) -> None:
         route = route_of(model)
-        self.event.access = Access(store, route, self.embedder(route))
+        self.event.access = Access(store, route, self.embedder(route), refusable="dimensions" in model.kwargs)
 
     def embedder(self, route: Route) -> Embed | None:
         if isinstance(route, LocalModel):
