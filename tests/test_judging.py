@@ -1,6 +1,8 @@
 import codecs
 import json
+from datetime import date
 
+import numpy as np
 import pytest
 
 from harness import shipped
@@ -10,7 +12,9 @@ from harness.contract.ranking import is_top_k
 from harness.contract.result import Cause, Result
 from harness.errors import BadInput
 from harness.scenario.files import find, load_folder
-from harness.scenario.scenario import Expectation
+from harness.scenario.scenario import Expectation, Scenario
+from harness.scenario.steps import Configure, Edit, Seed
+from harness.store.documents import Memory
 
 PIN = shipped.PINS / "v2.6.json"
 
@@ -141,3 +145,17 @@ def test_a_mistake_in_a_pin_names_the_file_and_the_place(tmp_path, text, message
     (tmp_path / "pin.json").write_text(text)
     with pytest.raises(BadInput, match=rf"pin\.json.*{message}"):
         pins.load(tmp_path / "pin.json")
+
+
+def test_a_users_odd_metadata_is_not_taken_for_a_change(bench_for):
+    odd = {
+        "score": np.float32(0.5),
+        "nothing": float("nan"),
+        "vector": np.arange(3),
+        "when": date(2026, 1, 2),
+    }
+    memories = [
+        Memory(f"id{n}", f"text number{n}", {"id": f"id{n}", "area": "main", **odd}) for n in range(5)
+    ]
+    scenario = Scenario(steps=[Seed(), Edit(), Configure(name="bge-small")])
+    assert bench_for("fake", memories).observe("mine", scenario).outcome == "migrated"

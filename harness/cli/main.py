@@ -1,6 +1,7 @@
 """The entry point. Command modules import heavy libraries inside `run`, so that `--help` answers at once."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -11,6 +12,8 @@ COMMANDS = ("run", "replay", "explore", "pin", "diff", "matrix", "bisect", "insp
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = argparse.ArgumentParser(
         prog="a0-conformance",
         description="Shows what Agent Zero does to its memory when the embedding model changes.",

@@ -1,5 +1,6 @@
 """What can be said of one step, for the checks and the observations to share."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -44,9 +45,18 @@ def keeps(expected: Memory, found: Memory) -> bool:
     """A release may add metadata of its own."""
     if expected.text != found.text:
         return False
-    return expected.metadata == found.metadata or all(
-        key in found.metadata and found.metadata[key] == value for key, value in expected.metadata.items()
+    return all(
+        key in found.metadata and _same(value, found.metadata[key])
+        for key, value in expected.metadata.items()
     )
+
+
+def _same(one: object, other: object) -> bool:
+    """A user's metadata can hold NaN, which differs from itself, and arrays, which do not compare."""
+    with suppress(ValueError):
+        if one == other:
+            return True
+    return repr(one) == repr(other)
 
 
 def harm_to(ledger: Ledger, disk: Disk) -> Harm:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from harness.contract.facts import Facts
+from harness.contract.facts import Facts, keeps
 from harness.contract.outcome import outcome_of
 from harness.contract.requirements import REQUIREMENTS, tells_of_loss
 from harness.contract.result import Cause, Evidence, ScenarioResult, StepResult, StoreState
@@ -122,7 +122,11 @@ def _reindexed(facts: Facts) -> bool:
     before, after = facts.disk_before(event.access.store), event.disk(event.access.store)
     if before is after or before.documents is None or before.vectors is None or after.vectors is None:
         return False
-    return before.documents == after.documents and before.files[INDEX] != after.files[INDEX]
+    if before.files[INDEX] == after.files[INDEX] or after.documents is None:
+        return False
+    old, new = before.documents, after.documents
+    same_rows = old.rows == new.rows and old.memories.keys() == new.memories.keys()
+    return same_rows and all(keeps(memory, new.memories[memory.id]) for memory in old.memories.values())
 
 
 def _first_line(message: str) -> str:

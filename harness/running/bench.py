@@ -63,6 +63,10 @@ class Bench:
                 observed.append((step, facts))
                 if until_violation and step.violations:
                     break
+        except TargetError as error:
+            if self.rig.own_memories:
+                raise TargetError(str(error).partition("\n")[0]) from None
+            raise
         finally:
             self.rig.host.stop()
         result = summarise(entry_id, scenario, observed)

@@ -104,7 +104,10 @@ class Run:
 
     def try_generated(self, scenario: Scenario, tally: Exploration) -> ScenarioResult | None:
         """Returns a finding, shrunk and saved, if the contract is violated for a cause not yet known."""
-        result = self.observe(GENERATED, scenario, until_violation=True)
+        try:
+            result = self.observe(GENERATED, scenario, until_violation=True)
+        except TargetError as error:
+            raise TargetError(f"{error}\nThe generated scenario was:\n{files.dump(scenario)}") from None
         tally.scenarios += bool(result.steps)
         if result.cause is None:
             return None

@@ -25,7 +25,7 @@ class Reply:
 
     def field(self, name: str) -> Any:
         if name not in self.body:
-            raise TargetError(f"unknown API: a reply has no field {name!r}: {self.content[:300]!r}")
+            raise TargetError(f"unknown API: a reply has no field {name!r}, only {sorted(self.body)}")
         return self.body[name]
 
 

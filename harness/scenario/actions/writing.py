@@ -1,5 +1,7 @@
 """Steps that put memories into a store or take them out."""
 
+import orjson
+
 from harness.errors import BadInput
 from harness.scenario.actions.reading import search
 from harness.scenario.ledger import KNOWLEDGE, Ledger
@@ -81,9 +83,10 @@ def delete(stage: Stage, step: Delete) -> None:
 
 
 def rewritten(stage: Stage, memory: Memory, text: str | None = None) -> Memory:
-    return Memory(
-        memory.id, text or fresh_text("edit", next(stage.numbers)), {"id": memory.id, **memory.metadata}
-    )
+    """The form holds the metadata as JSON, which a user's NumPy values and dates are not."""
+    form = orjson.dumps(dict(memory.metadata), str, orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS)
+    metadata = {"id": memory.id, **orjson.loads(form)}
+    return Memory(memory.id, text or fresh_text("edit", next(stage.numbers)), metadata)
 
 
 def _choose(stage: Stage, step: Edit | Delete) -> tuple[str, Memory | None]:
