@@ -218,7 +218,8 @@ def trouble_is_reported(facts: Facts) -> str | None:
 @requirement("proposed")
 def no_needless_rebuild(facts: Facts) -> str | None:
     """A sound store whose vectors are right costs at most three probes, and a rebuild embeds a text once."""
-    if facts.fair_access is None or _after(facts, KILL):
+    # A race is several uses at once, each of which may probe other rows.
+    if facts.fair_access is None or _after(facts, KILL) or isinstance(facts.event.step, steps.Race):
         return None
     (store, right), event = facts.fair_access, facts.event
     before = facts.disk_before(store)
