@@ -10,7 +10,7 @@ from harness.running.generating import generate
 from harness.scenario import needs
 from harness.scenario.files import load_folder
 from harness.scenario.scenario import Scenario
-from harness.scenario.steps import Add, Configure, Damage, Delete, Edit, Kill, Recall, Seed
+from harness.scenario.steps import Add, Configure, Damage, Delete, Edit, Fail, Kill, Recall, Seed
 from suites.strategies import PROPERTIES
 
 ENTRIES = load_folder(shipped.SCENARIOS)
@@ -88,3 +88,8 @@ def test_the_reference_survives_every_crash_point(reference, before, struck):
     killed = [any(step.killed_at for step in result.steps) for result in results]
     # The ninth write does not exist, so there is no later point that was left out.
     assert killed == [True] * 16 + [False] * 2
+
+
+def test_a_duplicate_text_in_two_batches_is_not_embedded_twice(reference):
+    steps = [Seed(), Configure(name="bge-small"), Fail(kind="batch-limit"), Delete()]
+    assert_conforms(reference, [Scenario(steps=steps)])

@@ -228,11 +228,11 @@ def no_needless_rebuild(facts: Facts) -> str | None:
     ledger = event.ledgers[store]
     written = [version for label in ledger.touched[-1:] for version in ledger.versions(label) if version]
     needed = {search.text for search in event.searches} | {memory.text for memory in written}
-    stored = {memory.text for memory in before.documents.memories.values()} - needed
+    stored = Counter(each.text for each in before.documents.memories.values() if each.text not in needed)
     sent = Counter(
-        text for request in event.requests if request.status == 200 for text in set(request.texts) & stored
+        text for request in event.requests if request.status == 200 for text in stored.keys() & request.texts
     )
-    if sum(times > 1 for times in sent.values()) > PROBES:
+    if sum(times > stored[text] for text, times in sent.items()) > PROBES:
         return "embedded twice"
     sound = len(sent) > PROBES and (before.hash == "valid" or not event.hashes) and before.model is not None
     oversized = any(len(text) > event.longest_text for text in stored)
