@@ -16,7 +16,7 @@ from pydantic import (
 )
 
 from harness.reading import explain
-from harness.scenario.steps import STEPS, Backup, Configure, Kill, Overlap, Restore, Seed, Select, Step
+from harness.scenario.steps import STEPS, Backup, Configure, Kill, Overlap, Race, Restore, Seed, Select, Step
 from harness.targets.settings import DEFAULT_PRESET, Model, Settings
 
 MOST_STEPS = 200
@@ -81,10 +81,10 @@ class Scenario(BaseModel):
                 raise StepError(number, "`restore` needs an earlier `backup`")
             following = self.steps[number + 1 : number + 2]
             if isinstance(step, Kill) and (
-                not following or isinstance(following[0], Overlap | Seed | Restore)
+                not following or isinstance(following[0], Overlap | Race | Seed | Restore)
             ):
                 raise StepError(
-                    number, "`kill` strikes in the next step, which cannot be overlap, seed or restore"
+                    number, "`kill` strikes in the next step, which cannot be overlap, race, seed or restore"
                 )
         return self
 

@@ -35,8 +35,6 @@ class LaunchedHost(ABC):
         """`checkout` and `provider_port` are as the launcher sees them."""
         self.queued = threading.Event()
         self.scratch: str | None = None
-        self.model_cache: str | None = None
-        """The servers' HF_HUB_CACHE, as the launcher sees it. `reset` keeps it."""
         self._settings = {"checkout": checkout, "provider_port": provider_port, "cold": cold}
         self._link: LauncherLink | None = None
         self._client: httpx.Client | None = None
@@ -56,8 +54,7 @@ class LaunchedHost(ABC):
     def open(self) -> Installation:
         try:
             self._link = self._launch()
-            folders, _ = self._ask("hello")
-            self.scratch, self.model_cache = folders["scratch"], folders["models"]
+            self.scratch = self._ask("hello")[0]["scratch"]
             found, _ = self._ask("open", **self._settings)
         except BaseException:
             self.close()
@@ -119,7 +116,7 @@ class LaunchedHost(ABC):
         self._ask("write", *files.values(), paths=list(files))
 
     def write_models(self, files: Mapping[str, bytes]) -> None:
-        """As `write`, but into `model_cache`."""
+        """As `write`, but into the servers' Hugging Face cache, which `reset` keeps."""
         self._ask("write_models", *files.values(), paths=list(files))
 
     def remove(self, paths: Sequence[str]) -> None:

@@ -38,7 +38,7 @@ class Operations:
                 break
 
     def on_hello(self) -> Message:
-        return {"scratch": self.layout.scratch, "models": self.layout.models}, []
+        return {"scratch": self.layout.scratch}, []
 
     def on_open(self, checkout: str, provider_port: int, cold: bool) -> Message:
         with self._changing_files:
