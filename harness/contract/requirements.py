@@ -225,6 +225,9 @@ def no_needless_rebuild(facts: Facts) -> str | None:
     before = facts.disk_before(store)
     if before.documents is None:
         return None
+    if any(len(memory.text) > event.longest_text for memory in before.documents.memories.values()):
+        # Its vector changes as the provider's limit comes and goes, which looks like a change of model.
+        return None
     ledger = event.ledgers[store]
     written = [version for label in ledger.touched[-1:] for version in ledger.versions(label) if version]
     needed = {search.text for search in event.searches} | {memory.text for memory in written}
@@ -235,9 +238,4 @@ def no_needless_rebuild(facts: Facts) -> str | None:
     if sum(times > stored[text] for text, times in sent.items()) > PROBES:
         return "embedded twice"
     sound = len(sent) > PROBES and (before.hash == "valid" or not event.hashes) and before.model is not None
-    oversized = any(len(text) > event.longest_text for text in stored)
-    return (
-        "needless rebuild"
-        if sound and not oversized and not index_fault(before, right, event.longest_text)
-        else None
-    )
+    return "needless rebuild" if sound and not index_fault(before, right, event.longest_text) else None
