@@ -131,7 +131,7 @@ def test_a_pin_as_people_save_it_reads_the_same(tmp_path, pin, save):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('{\n"format": 1,\n}', "line 3: not JSON"),
+        ('{\n"format": 1,\n<<<<<<< HEAD\n}', "line 3: not JSON"),
         ('{"format": 2}', "format 2 needs a newer a0-conformance"),
         ('{"format": 1, "Scenarios": []}', "Scenarios: unknown key"),
         ('{"format": 1, "scenarios": [{"id": "a"}]}', r"scenarios\.0\.outcome: Field required"),
