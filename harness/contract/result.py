@@ -1,8 +1,8 @@
 """The result file, and the pin: the same document less what varies from run to run. See docs/formats.md."""
 
-from typing import Final, Literal
+from typing import Annotated, Final, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, FailFast
 
 from harness.store.files import HashState
 from harness.targets.session import Status
@@ -12,6 +12,10 @@ FORMAT: Final = 1
 Verdict = Literal[
     "as-pinned", "regressed", "fixed", "changed", "conforms", "violates", "not-applicable", "error"
 ]
+
+Item = TypeVar("Item")
+Many = Annotated[list[Item], FailFast()]
+"""Stops at the first wrong item: an error for each of millions would take gigabytes."""
 
 
 class Record(BaseModel):
@@ -24,14 +28,14 @@ class StoreState(Record):
     width: int | None = None
     hash: HashState = "valid"
     model: str | None = None
-    lost: list[str] = []
-    altered: list[str] = []
+    lost: Many[str] = []
+    altered: Many[str] = []
     unexpected: int = 0
 
 
 class Evidence(Record):
     message: str = ""
-    console: list[str] = []
+    console: Many[str] = []
 
 
 class StepResult(Record):
@@ -40,15 +44,15 @@ class StepResult(Record):
     reply: Status = "ok"
     reloaded: bool = False
     killed_at: str | None = None
-    asked: list[str] = []
+    asked: Many[str] = []
     embedded: int = 0
     """How many stored texts were embedded, queries apart."""
     reindexed: bool = False
     """The target gave the same documents new vectors."""
     stores: dict[str, StoreState] = {}
     """Those whose state changed at this step."""
-    missed: list[str] = []
-    console: list[str] = []
+    missed: Many[str] = []
+    console: Many[str] = []
     """The telling phrases that the console showed."""
     told: bool = False
     """The user was told of lost documents."""
@@ -62,7 +66,7 @@ class StepResult(Record):
 class Cause(Record):
     requirement: str
     symptom: str
-    triggers: list[str]
+    triggers: Many[str]
 
 
 class Difference(Record):
@@ -75,20 +79,20 @@ class Difference(Record):
 class ScenarioResult(Record):
     id: str
     title: str = ""
-    upstream: list[int] = []
+    upstream: Many[int] = []
     digest: str = ""
     outcome: str
     reason: str = ""
     """Why it was not applicable, or could not be run."""
-    violations: list[str] = []
+    violations: Many[str] = []
     cause: Cause | None = None
     """Of the first violation."""
-    steps: list[StepResult] = []
+    steps: Many[StepResult] = []
 
     verdict: Verdict | None = None
     finding: bool = False
     """It fails the run."""
-    differences: list[Difference] = []
+    differences: Many[Difference] = []
     replay: str = ""
     seconds: float | None = None
 
@@ -129,11 +133,11 @@ class Result(Record):
     """None if it never started."""
     oracle: Oracle | None = None
     seconds: float | None = None
-    errors: list[str] = []
-    explorations: list[Exploration] = []
-    causes: list[Cause] = []
+    errors: Many[str] = []
+    explorations: Many[Exploration] = []
+    causes: Many[Cause] = []
     """Known causes that generated scenarios met and that no listed scenario shows."""
-    scenarios: list[ScenarioResult] = []
+    scenarios: Many[ScenarioResult] = []
 
     @property
     def exit_status(self) -> int:
