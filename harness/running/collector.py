@@ -9,6 +9,7 @@ import pytest
 from harness.contract import pins
 from harness.contract.judge import explained
 from harness.contract.result import FORMAT, Result
+from harness.reference.commit import replace_file
 from harness.reports import terminal
 from harness.running.run import GENERATED
 
@@ -65,10 +66,8 @@ class Collector:
 
 
 def _write(result: Result, path: Path, text: str) -> None:
-    draft = path.with_name(f"{path.name}.draft")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_text(text, "utf-8", newline="\n")
-        draft.replace(path)
+        replace_file(path, text.encode())
     except OSError as error:
         result.errors.append(f"cannot write {path}: {error.strerror}")

@@ -34,8 +34,8 @@ def overlap(stage: Stage, step: Overlap, perform: Action) -> None:
         started[0].result()
     elif stage.server.running:
         perform(stage, inner)
-    if not stage.server.running:
-        stage.event.reply = opened if not opened.ok else stage.event.reply
+    if not stage.server.running and not opened.ok:
+        stage.event.reply = opened
     if isinstance(inner, Configure):
         # Either model may have been in force; the next access is judged.
         stage.event.access = None
